@@ -1,0 +1,2 @@
+# Heads for the nearest dot or pellet by maze distance, and ignores ghosts.
+name: greedy

@@ -1,0 +1,2 @@
+# An evolved network. Its settings are ai, inputs, control and evolution.
+name: neat

@@ -1,0 +1,2 @@
+# Requests one of the four directions at random on every tick.
+name: random

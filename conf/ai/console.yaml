@@ -1,0 +1,2 @@
+# The whole board, tile by tile.
+name: console

@@ -1,0 +1,2 @@
+# Positions of everything, and the dots on each side of Pac-Man.
+name: global

@@ -1,0 +1,2 @@
+# Layers of the tiles round Pac-Man.
+name: windowed

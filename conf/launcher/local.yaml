@@ -1,0 +1,2 @@
+name: local
+workers: null # cores to use; null is all of them

@@ -1,0 +1,3 @@
+# 19 x 13 tiles, for quick trials.
+name: small
+path: null

@@ -1,0 +1,1 @@
+"""Runs experiments: settings, agents, evolution, sweeps and their results."""

@@ -1,0 +1,43 @@
+"""Heads for the nearest dot or pellet by maze distance, breaks ties at random, and ignores ghosts."""
+
+from typing import NamedTuple
+
+from pipeline.agents import Named
+from sim.chance import new_stream, seed_player
+from sim.directions import draw_direction, has
+from sim.jit import Array, Record, rule
+from sim.mazes.distances import FAR, food_distances, nearest_food
+from sim.pacman.state import Game
+from sim.pacman.world import World
+
+VERSION = 1
+Options = Named
+
+
+class Greedy(NamedTuple):
+    distances: Array  # int16[position, food]
+    stream: Record
+
+    def begin(self, world: World, game: Game, seed: int) -> None:
+        seed_player(self.stream, seed)
+
+    def choose(self, world: World, game: Game) -> int:
+        return draw_direction(self.stream, towards_food(self.distances, world, game))
+
+
+@rule
+def towards_food(distances: Array, world: World, game: Game) -> int:
+    """The mask of the directions that lead soonest to something to eat."""
+    spot = world.maze.spots[game.pacman.position]
+    best, least = 0, FAR + 1
+    for direction in range(4):
+        if has(spot.exits, direction):
+            distance = nearest_food(distances[spot.next[direction]], game.food, 1, len(game.food) - 1)
+            if distance < least:
+                best, least = 0, distance
+            best |= (distance == least) << direction
+    return best
+
+
+def build(options: Options, world: World) -> Greedy:
+    return Greedy(food_distances(world.maze), new_stream())

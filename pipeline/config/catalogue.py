@@ -1,0 +1,59 @@
+"""The YAML files of the config groups, and Hydra's composition of them."""
+
+import copy
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import yaml
+from hydra import compose, initialize_config_dir
+from hydra.errors import HydraException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from sim.errors import InputError
+
+_INSTALLED = Path(__file__).parents[1] / "conf"
+CONF = _INSTALLED if _INSTALLED.exists() else Path(__file__).parents[2] / "conf"
+
+Tree = dict[str, Any]
+
+
+class Catalogue:
+    """The config groups: paclab's own, and those in a user's folder."""
+
+    def __init__(self, user_folder: Path | None = None) -> None:
+        if user_folder and not user_folder.is_dir():
+            raise InputError(f"--config-dir {user_folder} is not a folder.")
+        self.folders = [CONF, *([user_folder.resolve()] if user_folder else [])]
+        self.groups = {path.name for path in CONF.iterdir() if path.is_dir()} | {"test_maze"}
+        self._composed: dict[tuple[tuple[str, str], ...], Tree] = {}
+        for folder, group in product(self.folders[1:], sorted(self.groups)):
+            for path in folder.glob(f"{group}/*.y*ml"):
+                if path.suffix != ".yaml":
+                    raise InputError(f"Hydra would ignore {path}. Rename it to end in .yaml.")
+                if (CONF / group / path.name).exists():
+                    raise InputError(f"{path} has the name of a built-in {group}. Rename it.")
+
+    def options(self, group: str) -> list[str]:
+        group = group.removeprefix("test_")
+        return sorted(path.stem for folder in self.folders for path in folder.glob(f"{group}/*.yaml"))
+
+    def composed(self, picks: dict[str, str]) -> Tree:
+        """A fresh copy of the config with these options of these groups."""
+        key = tuple(sorted(picks.items()))
+        if key not in self._composed:
+            overrides = [
+                f"{'+maze@' * (group == 'test_maze')}{group}={_quoted(option)}" for group, option in key
+            ]
+            overrides += [f"hydra.searchpath=[{_quoted(f'file://{folder}')}]" for folder in self.folders[1:]]
+            try:
+                with initialize_config_dir(str(CONF), version_base="1.3"):
+                    self._composed[key] = OmegaConf.to_container(compose("config", overrides))  # type: ignore[assignment]
+            except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, OSError) as error:
+                raise InputError(f"cannot compose the config: {error}") from None
+        return copy.deepcopy(self._composed[key])
+
+
+def _quoted(text: str) -> str:
+    return "'" + text.replace("'", "\\'") + "'"

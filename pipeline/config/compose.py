@@ -1,0 +1,112 @@
+"""From overrides to the checked config of every run."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from pipeline.config.aipac_names import AIPAC_NAMES
+from pipeline.config.catalogue import Catalogue, Tree
+from pipeline.config.overrides import Axis, check_sweep_size, parse_axis, parse_seeds
+from pipeline.config.schema import Config, typed_config
+from sim.errors import InputError, unknown
+
+
+def compose_sweep(
+    overrides: Sequence[str], multirun: bool = True, config_dir: Path | None = None
+) -> list[Config]:
+    """Every run that the overrides ask for, checked. Of two overrides of one key, the later wins."""
+    catalogue = Catalogue(config_dir)
+    axes = {axis.key: axis for axis in (parse_axis(override, catalogue.options) for override in overrides)}
+    for axis in axes.values():
+        if len(axis.choices) > 1 and not multirun:
+            raise InputError(f"{axis.key} has {len(axis.choices)} values. Add -m to run them all.")
+    check_sweep_size(math.prod(len(axis.choices) for axis in axes.values()))
+    typed_seeds = [choice["seed"] for choice in axes.pop("seed").choices] if "seed" in axes else None
+    configs = []
+    for tree in _trees(catalogue, list(axes.values())):
+        seeds = typed_seeds or parse_seeds(str(tree["seed"]))
+        if "${" in repr(tree):
+            configs += [typed_config(_resolved(tree | {"seed": seed})) for seed in seeds]
+        else:
+            config = typed_config(tree | {"seed": seeds[0]})
+            configs += [replace(config, seed=seed) for seed in seeds]
+        check_sweep_size(len(configs))
+    return configs
+
+
+def _trees(catalogue: Catalogue, axes: list[Axis]) -> list[Tree]:
+    """One config for each combination. A group's key goes to those of its options that have it."""
+    added = {key for axis in axes if axis.adds for choice in axis.choices for key in choice}
+    trees, asked, taken = [], set(), set()
+    for choices in product(*(axis.choices for axis in axes)):
+        picks, values = _split(catalogue, {key: value for choice in choices for key, value in choice.items()})
+        tree = catalogue.composed(picks)
+        asked |= values.keys()
+        taken |= {key for key, value in values.items() if _assign(tree, key, value, key in added)}
+        trees.append(tree)
+    for key in sorted(asked - taken):
+        raise _unknown_key(catalogue, key, trees)
+    return trees
+
+
+def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
+    """The options of groups, and the plain values."""
+    picks, values = {}, {}
+    for key, value in settings.items():
+        if key not in catalogue.groups:
+            values[key] = value
+        elif str(value) in catalogue.options(key):
+            picks[key] = str(value)
+        elif (
+            key.endswith("maze")
+            and value
+            and (isinstance(value, list) or not str(value).isidentifier() or Path(value).exists())
+        ):
+            values[f"{key}.path"] = value
+        elif value is not None or key not in ("experiment", "test_maze"):
+            raise unknown(key, value, catalogue.options(key))
+    if "test_maze.path" in values:
+        picks.setdefault("test_maze", "default")
+    return picks, values
+
+
+def _assign(tree: Tree, key: str, value: Any, adds: bool) -> bool:
+    *groups, name = key.split(".")
+    for group in groups:
+        if not isinstance(tree.get(group), dict):
+            return False
+        tree = tree[group]
+    if name not in tree and not adds:
+        return False
+    if isinstance(tree.get(name), dict) and isinstance(value, dict):
+        value = tree[name] | value
+    tree[name] = value
+    return True
+
+
+def _unknown_key(catalogue: Catalogue, key: str, trees: list[Tree]) -> InputError:
+    group = key.partition(".")[0]
+    known = list(dict.fromkeys(name for tree in trees for name in _keys(tree)))
+    if group not in catalogue.groups or group not in trees[0]:
+        return unknown("setting", key, [*known, *sorted(catalogue.groups), *AIPAC_NAMES])
+    chosen = ",".join(dict.fromkeys(str(tree[group].get("name")) for tree in trees))
+    theirs = [name for name in known if name.startswith(f"{group}.") and name != f"{group}.name"]
+    return InputError(f"{group}={chosen} has no such setting: {unknown('setting', key, theirs)}")
+
+
+def _keys(tree: Tree, prefix: str = "") -> Iterator[str]:
+    for key, value in tree.items():
+        yield from _keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [f"{prefix}{key}"]
+
+
+def _resolved(tree: Tree) -> Tree:
+    try:
+        return OmegaConf.to_container(OmegaConf.create(tree), resolve=True)  # type: ignore[return-value]
+    except OmegaConfBaseException as error:
+        raise InputError(f"{error.full_key}: {str(error).splitlines()[0]}") from None

@@ -1,0 +1,114 @@
+"""The typed schema of conf/. The values and their meanings are in the YAML files.
+
+A setting that is added later gets its neutral value as its default here. Defaults are left out of a
+run's identity, so runs from before the setting keep theirs.
+"""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta
+
+from pipeline.agents import agent_module
+from sim.errors import InputError, Settings, Share, checked
+from sim.pacman.inputs.options import Inputs
+from sim.pacman.world import Ghosts, Rules
+
+MAX_SEED = 2**32 - 1
+
+Count = Annotated[int, Meta(ge=0, le=1_000_000)]
+Size = Annotated[float, Meta(ge=0, le=1000)]
+
+
+class Encoding(Settings, frozen=True):
+    name: str
+
+
+class Control(Settings, frozen=True):
+    enforce_intersections: bool
+    moves: Literal["any", "legal", "forward"]
+
+
+class Evolution(Settings, frozen=True):
+    population: Annotated[int, Meta(ge=4, le=20_000)]
+    generations: Annotated[int, Meta(ge=1, le=1_000_000)]
+    stop_at_ceiling: bool
+    restart_after: Count
+    replicates: Annotated[int, Meta(ge=1, le=1000)]
+    scoring_method: Literal["minimum", "average", "median"]
+    penalize_links: bool
+    rarity: Share
+    fitness: str | None
+    validation_episodes: Annotated[int, Meta(ge=1, le=10_000)]
+    random_search: bool
+    initial_links: Count | None
+    species: Annotated[int, Meta(ge=1, le=1000)]
+    compatibility_threshold: Annotated[float, Meta(gt=0, le=1000)]
+    max_stagnation: Annotated[int, Meta(ge=1, le=1_000_000)]
+    survival_rate: Annotated[float, Meta(gt=0, le=1)]
+    elitism: Count
+    crossover_rate: Share
+    add_link: Share
+    add_recurrent_link: Share
+    add_neuron: Share
+    remove_link: Share
+    max_neurons: Annotated[int, Meta(ge=0, le=10_000)]
+    mutation_rate: Share
+    mutation_spread: Annotated[float, Meta(ge=1, le=100_000)]
+    weight_perturbation: Size
+    weight_replace_rate: Share
+    response_mutation_rate: Share
+    response_perturbation: Size
+
+
+class MazeChoice(Settings, frozen=True, omit_defaults=True):
+    name: str
+    path: str | Annotated[list[str], Meta(min_length=1, max_length=100)] | None = None
+    count: Annotated[int, Meta(ge=1, le=100)] = 1
+    width: int = 29
+    height: int = 32
+
+
+class Launcher(Settings, frozen=True):
+    name: Literal["local"]
+    workers: Annotated[int, Meta(ge=1, le=1024)] | None
+
+
+class Config(Settings, frozen=True, kw_only=True):
+    game: Literal["pacman"]
+    out: Annotated[str, Meta(min_length=1)]
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)]
+    episodes: Annotated[int, Meta(ge=1, le=100_000)]
+    # Each group is checked on its own, so that an error can name it.
+    agent: Any  # that agent's `Options`
+    ai: Encoding
+    inputs: Inputs
+    control: Control
+    evolution: Evolution
+    ghosts: Ghosts
+    rules: Rules
+    maze: MazeChoice
+    test_maze: MazeChoice | None = None
+    launcher: Launcher
+
+
+GROUPS: dict[str, type[Settings]] = {
+    "ai": Encoding,
+    "inputs": Inputs,
+    "control": Control,
+    "evolution": Evolution,
+    "ghosts": Ghosts,
+    "rules": Rules,
+    "maze": MazeChoice,
+    "test_maze": MazeChoice,
+    "launcher": Launcher,
+}
+
+
+def typed_config(values: Mapping[str, Any]) -> Config:
+    agent = values.get("agent")
+    if not isinstance(agent, dict) or "name" not in agent:
+        raise InputError("an agent's YAML file needs a `name`.")
+    schemas = GROUPS | {"agent": agent_module(agent["name"]).Options}
+    groups = {key: checked(schema, values[key], key) for key, schema in schemas.items() if key in values}
+    return checked(Config, {**values, **groups})

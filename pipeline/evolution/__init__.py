@@ -1,0 +1,1 @@
+"""NEAT on neat-python, with an array-backed genome and a compiled network."""

@@ -1,0 +1,81 @@
+"""From a generation's episodes to what each genome is worth."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from pipeline.config.schema import Evolution
+from pipeline.evolution.genes import Brood
+from pipeline.user_code import load_named
+from sim.errors import InputError
+from sim.jit import Array, kernel
+from sim.pacman.episodes import Outcomes
+from sim.pacman.state import END_NAMES
+
+_METHODS = {"minimum": np.min, "average": np.mean, "median": np.median}
+
+
+class Results(NamedTuple):
+    """What a user's fitness function is given. Arrays are [genome, episode] unless noted."""
+
+    score: Array
+    dot_score: Array
+    ghosts_eaten: Array
+    ticks: Array
+    end: Array  # of strings, as in the logs
+    links: Array  # [genome]
+    neurons: Array  # [genome]
+
+
+class Judge:
+    def __init__(self, settings: Evolution, boards: int) -> None:
+        self.settings, self.boards = settings, boards
+        self.function = load_named(settings.fitness) if settings.fitness else None
+
+    def scores(self, outcomes: Outcomes, method: str) -> Array:
+        """[genome]: the replicates scored by `method`, then the mean over the mazes."""
+        scores = outcomes.status["score"]
+        if method == "average" or scores.shape[1] == self.boards:
+            return scores.mean(axis=1)
+        return _METHODS[method](scores.reshape(len(scores), -1, self.boards), axis=1).mean(axis=1)  # type: ignore[operator]
+
+    def merit(self, brood: Brood, outcomes: Outcomes, scores: Array) -> Array:
+        """[genome]: what the run is after. It does not depend on the other genomes."""
+        merit = self._ask_user(brood, outcomes) if self.function else scores
+        return merit / np.maximum(brood.links, 1) if self.settings.penalize_links else merit
+
+    def fitness(self, merit: Array, outcomes: Outcomes) -> Array:
+        """[genome]: the merit, raised for eating what most others leave, which keeps every dot in reach."""
+        if not self.settings.rarity or self.function:
+            return merit
+        credit = np.zeros(len(merit))
+        _share_food(
+            outcomes.food.reshape(len(merit), -1), np.zeros(outcomes.food[0].size, np.float32), credit
+        )
+        return merit * (1 - self.settings.rarity + self.settings.rarity * credit / max(credit.max(), 1e-9))
+
+    def _ask_user(self, brood: Brood, outcomes: Outcomes) -> Array:
+        assert self.function
+        status = outcomes.status
+        columns = (status[name].astype(np.int64) for name in ("score", "dot_score", "ghosts_eaten", "tick"))
+        ends = np.array(["", *END_NAMES[1:]])[status["end"]]
+        merit = np.asarray(self.function(Results(*columns, ends, brood.links.copy(), brood.neurons.copy())))  # type: ignore[call-arg]
+        if merit.shape != brood.links.shape or merit.dtype.kind not in "biuf" or not np.isfinite(merit).all():
+            raise InputError(
+                f"{self.settings.fitness} must return one finite number for each of the {len(brood.links)} genomes, "
+                f"but returned {np.array2string(merit, threshold=6)} of shape {merit.shape}."
+            )
+        return merit.astype(float)
+
+
+@kernel
+def _share_food(left: Array, worth: Array, credit: Array) -> None:
+    """Each dot is worth 1, shared among the genomes that ate it."""
+    for genome in range(len(left)):
+        for food in range(len(worth)):
+            worth[food] += np.float32(1 - left[genome, food])
+    for food in range(len(worth)):
+        worth[food] = 1 / max(worth[food], 1)
+    for food in range(len(worth)):
+        for genome in range(len(left)):
+            credit[genome] += worth[food] * np.float32(1 - left[genome, food])

@@ -1,0 +1,130 @@
+"""Evolves a champion for one run, a generation at a time."""
+
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from pipeline.config.schema import Config
+from pipeline.evolution.arena import Arena, Seat
+from pipeline.evolution.champion import Champion, wiring
+from pipeline.evolution.fitness import Judge
+from pipeline.evolution.genes import Brood, brood_of
+from pipeline.evolution.pilot import OUTPUTS
+from pipeline.evolution.population import Population
+from pipeline.results.tables import Episode, Generation, episode_rows
+from sim.chance import Purpose, draw_seeds
+from sim.jit import Array
+from sim.mazes.layout import Layout
+from sim.pacman.episodes import draw_fixtures
+from sim.pacman.inputs import build_encoder
+from sim.pacman.inputs.options import frame_of
+from sim.pacman.world import build_world
+
+HEAT = 8  # a challenger first plays 1 in this many of the validation episodes
+
+
+class Trainer:
+    champion: Champion
+    population: Population
+
+    def __init__(self, config: Config, layouts: Sequence[Layout], threads: int = 1) -> None:
+        self.config, self.settings = config, config.evolution
+        self.world = world = build_world(layouts, config.rules, config.ghosts)
+        self.frame = frame_of(world)
+        self.has_chance = config.ghosts.count > 0
+        self.arena = Arena(self._new_seat, threads)
+        self.judge = Judge(self.settings, len(layouts))
+        self.validation_fixtures = self._fixtures(
+            Purpose.VALIDATION, -(-self.settings.validation_episodes // len(layouts))
+        )
+        self.generations: list[Generation] = []
+        self.training: list[Episode] = []
+        self.validation: list[Episode] = []  # the champion's
+        self.champion_merit = -np.inf
+        self.line_best, self.line_improved = -np.inf, 0  # since the last restart
+        self.fitness = np.zeros(0)  # of the population's brood
+
+    def _new_seat(self) -> Seat:
+        encoder = build_encoder(self.config.ai.name, self.world.maze, self.config.inputs, self.frame)
+        return Seat(self.world, encoder, self.config.control)
+
+    def _fixtures(self, purpose: Purpose, each_maze: int, batch: int = 0) -> Array:
+        count = len(self.world.maze.boards) * (each_maze if self.has_chance else 1)
+        return draw_fixtures(self.world, self.config.seed, purpose, count, batch)
+
+    @property
+    def done(self) -> bool:
+        if len(self.generations) >= self.settings.generations:
+            return True
+        can_stop = self.settings.stop_at_ceiling and not self.has_chance and bool(self.validation)
+        return can_stop and all(episode.dot_score == episode.ceiling for episode in self.validation)
+
+    def step(self) -> None:
+        """Breed a generation, play it, and log it."""
+        started, generation = time.process_time(), len(self.generations)
+        self._breed(generation)
+        brood = self.population.brood
+        fixtures = self._fixtures(Purpose.TRAIN, self.settings.replicates, generation)
+        outcomes = self.arena.play(brood, fixtures)
+        scores = self.judge.scores(outcomes, self.settings.scoring_method)
+        merit = self.judge.merit(brood, outcomes, scores)
+        self.fitness = self.judge.fitness(merit, outcomes)
+        best, ticks = int(merit.argmax()), int(outcomes.status["tick"].sum())
+        self.training += episode_rows(self.world, "train", generation, fixtures, outcomes, best)
+        if merit[best] > self.line_best:
+            self.line_best, self.line_improved = float(merit[best]), generation
+        if self.has_chance or merit[best] > self.champion_merit:
+            ticks += self._challenge(brood_of([brood.genome(best)]), generation)
+        self.generations.append(
+            Generation(
+                generation=generation,
+                best_score=float(scores.max()),
+                mean_score=float(scores.mean()),
+                best_fitness=float(self.fitness.max()),
+                champion_score=sum(episode.score for episode in self.validation) / len(self.validation),
+                species=len(self.population.species),
+                links=int(brood.links[best]),
+                neurons=int(brood.neurons[best]),
+                ticks=ticks,
+                cpu_seconds=time.process_time() - started,
+            )
+        )
+
+    def _breed(self, generation: int) -> None:
+        seed = int(draw_seeds(self.config.seed, Purpose.BREEDING, 1, generation)[0])
+        stuck = 0 < self.settings.restart_after < generation - self.line_improved and not self.has_chance
+        if generation == 0 or stuck or self.settings.random_search:
+            self.population = Population(self.settings, self.arena.seats[0].encoder.size, OUTPUTS, seed)
+            self.line_best = -np.inf
+        else:
+            self.population.step(self.fitness, seed)
+
+    def _challenge(self, challenger: Brood, generation: int) -> int:
+        """Make it the champion if it does better on the validation episodes. Returns the ticks played."""
+        ticks, fixtures = 0, self.validation_fixtures
+        if (
+            self.validation
+            and len(fixtures) >= 2 * HEAT
+            and not self.judge.function
+            and not self.settings.penalize_links
+        ):
+            heat = self.arena.play(challenger, fixtures[: len(fixtures) // HEAT]).status
+            ticks += int(heat["tick"].sum())
+            if heat["score"].mean() + heat["score"].std() / np.sqrt(heat.size) / 2 < self.champion_merit:
+                return ticks
+        outcomes = self.arena.play(challenger, fixtures)
+        merit = float(self.judge.merit(challenger, outcomes, self.judge.scores(outcomes, "average"))[0])
+        if merit > self.champion_merit:
+            config = self.config
+            self.champion = Champion(
+                config.ai.name,
+                config.inputs,
+                self.frame,
+                config.control,
+                generation,
+                *wiring(challenger.genes),
+            )
+            self.champion_merit = merit
+            self.validation = episode_rows(self.world, "validation", generation, fixtures, outcomes)
+        return ticks + int(outcomes.status["tick"].sum())

@@ -1,0 +1,103 @@
+"""The rows of a run's Parquet files."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, get_args, get_type_hints
+
+import pyarrow as pa
+
+from sim.jit import Array
+from sim.pacman.episodes import Outcomes
+from sim.pacman.state import END_NAMES, NEVER
+from sim.pacman.world import World
+
+_ARROW_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string()}
+
+
+class Labels(NamedTuple):
+    """The columns that are the same in all of a run's episodes."""
+
+    agent: str
+    ai: str | None
+    maze: str
+    ghosts: str
+    rules: str
+    seed: int
+
+
+class Episode(NamedTuple):
+    phase: str
+    generation: int | None
+    episode: int
+    score: int
+    dot_score: int
+    ceiling: int
+    ghosts_eaten: int
+    ticks: int
+    first_death_tick: int | None
+    end: str
+    board: int
+    episode_seed: int
+    actions: str
+
+
+class Generation(NamedTuple):
+    generation: int
+    best_score: float
+    mean_score: float
+    best_fitness: float
+    champion_score: float
+    species: int
+    links: int
+    neurons: int
+    ticks: int
+    cpu_seconds: float
+
+
+def episode_rows(
+    world: World,
+    phase: str,
+    generation: int | None,
+    fixtures: Array,
+    outcomes: Outcomes,
+    entrant: int = 0,
+    first: int = 0,
+) -> list[Episode]:
+    ends = outcomes.status[entrant][
+        ["score", "dot_score", "ghosts_eaten", "tick", "first_death", "end"]
+    ].tolist()
+    ceilings = world.maze.boards["ceiling"].tolist()
+    return [
+        Episode(
+            phase=phase,
+            generation=generation,
+            episode=first + index,
+            score=score,
+            dot_score=dot_score,
+            ceiling=ceilings[board],
+            ghosts_eaten=ghosts_eaten,
+            ticks=ticks,
+            first_death_tick=None if first_death == NEVER else first_death,
+            end=str(END_NAMES[end]),
+            board=board,
+            episode_seed=seed,
+            actions=outcomes.spelt_actions(entrant, index, ticks),
+        )
+        for index, ((seed, board), (score, dot_score, ghosts_eaten, ticks, first_death, end)) in enumerate(
+            zip(fixtures.tolist(), ends)
+        )
+    ]
+
+
+def schema_of(*row_types: type) -> pa.Schema:
+    hints = {name: hint for row_type in row_types for name, hint in get_type_hints(row_type).items()}
+    return pa.schema({name: _ARROW_TYPES[(get_args(hint) or [hint])[0]] for name, hint in hints.items()})
+
+
+def as_table(schema: pa.Schema, *row_lists: Sequence[Any]) -> pa.Table:
+    """Lists of rows, side by side."""
+    columns = {name: column for rows in row_lists for name, column in zip(rows[0]._fields, zip(*rows))}
+    return pa.table([pa.array(columns[field.name], field.type) for field in schema], schema=schema)
+
+
+EPISODES = schema_of(Labels, Episode)
+GENERATIONS = schema_of(Generation)

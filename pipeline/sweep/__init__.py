@@ -1,0 +1,1 @@
+"""The plan of runs, and the workers that carry it out."""

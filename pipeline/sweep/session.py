@@ -1,0 +1,92 @@
+"""A sweep as the user sees it: the plan, a line for each run, and a summary."""
+
+import sys
+import tempfile
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+import pyarrow.parquet as pq
+from numba.core import event
+from tqdm import tqdm
+
+from pipeline.config.schema import Config
+from pipeline.results import store
+from pipeline.results.identity import Run
+from pipeline.sweep.local import run_locally, usable_cores
+from pipeline.sweep.plan import Plan, plan_sweep, rehearse
+from sim.errors import InputError
+
+
+class CompileNotice(event.Listener):
+    told = False
+
+    def on_start(self, event: event.Event) -> None:
+        if not self.told:
+            tqdm.write("Compiling the engine for this set-up. That happens only once.", file=sys.stderr)
+        self.told = True
+
+    def on_end(self, event: event.Event) -> None:
+        pass
+
+
+def run_sweep(configs: Sequence[Config], command: str) -> int:
+    """Play what is missing, and return how many runs failed."""
+    started, plan = time.perf_counter(), plan_sweep(configs)
+    with event.install_listener("numba:compile", CompileNotice()):
+        rehearse(plan.pending)
+    for out in {run.folder.parent for run in plan.pending}:
+        _check_writable(out)
+    cores = configs[0].launcher.workers or usable_cores()
+    print(_announcement(plan, cores), flush=True)
+    failures = []
+    for run, error in run_locally(plan.pending, command, cores) if plan.pending else ():
+        line = _failure(run, error) if error else _result(run)
+        tqdm.write(line)
+        sys.stdout.flush()
+        if error:
+            failures.append(line)
+    played, skipped = len(plan.pending) - len(failures), len(plan.runs) - len(plan.pending)
+    print(
+        f"{played} played, {skipped} already finished, {len(failures)} failed, in {time.perf_counter() - started:.1f} s."
+    )
+    if failures:
+        print("These runs failed. The same command tries them again:", *failures, sep="\n", file=sys.stderr)
+    return len(failures)
+
+
+def _check_writable(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise InputError(f"cannot write to the results folder {folder}: {error.strerror}.") from None
+
+
+def _announcement(plan: Plan, cores: int) -> str:
+    setups = len({run.setup for run in plan.runs})
+    text = f"{_counted(len(plan.runs), 'run')} of {_counted(setups, 'set-up')}: {len(plan.pending)} to play on {_counted(cores, 'core')}."
+    if plan.repeats:
+        text += f" Left out: {_counted(plan.repeats, 'repeat')}, differing only in settings that cannot affect the run."
+    return text
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _result(run: Run) -> str:
+    log = (
+        pq.ParquetFile(run.folder / store.EPISODES_FILE)
+        .read(["phase", "score", "ceiling"], use_threads=False)
+        .to_pydict()
+    )
+    tests = [(score, ceiling) for phase, score, ceiling in zip(*log.values()) if phase == "test"]
+    score, ceiling = (sum(column) / len(tests) for column in zip(*tests))
+    return f"  {run.folder.name}: test score {score:.0f} (ceiling {ceiling:.0f})"
+
+
+def _failure(run: Run, error: BaseException) -> str:
+    cause = str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
+    where = run.folder / store.TRACEBACK
+    return f"  {run.folder.name}: FAILED: {cause}" + (f"\n    traceback: {where}" if where.exists() else "")

@@ -1,0 +1,65 @@
+"""Random streams: SplitMix64, kept as one word in the `random` field of a record."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from sim.jit import Array, Record, fields, new_record, rule, signed
+
+STREAM = fields(random="u8")
+
+
+class Purpose(IntEnum):
+    """What a run draws seeds for. Each purpose has a stream of its own."""
+
+    TRAIN = 0
+    VALIDATION = 1
+    TEST = 2
+    BREEDING = 3
+    MAZE = 4
+
+
+def draw_seeds(run_seed: int, purpose: Purpose, count: int, batch: int = 0) -> Array:
+    """Seeds below 2**53, which survive a float column. Asking for more extends the same list."""
+    words = np.random.SeedSequence(run_seed, spawn_key=(purpose, batch)).generate_state(count, np.uint64)
+    return (words >> np.uint64(11)).astype(np.int64)
+
+
+def new_stream() -> Record:
+    return new_record(STREAM)
+
+
+@rule
+def scrambled(word: int) -> np.uint64:
+    bits = np.uint64(word)
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@rule
+def seed_game(stream: Record, seed: int) -> None:
+    stream.random = scrambled(seed)
+
+
+@rule
+def seed_player(stream: Record, seed: int) -> None:
+    """Start a stream that is unrelated to the game's, though both come from the episode's seed."""
+    stream.random = scrambled(~seed)
+
+
+@rule
+def draw_bits(stream: Record) -> np.uint64:
+    stream.random += np.uint64(0x9E3779B97F4A7C15)
+    return scrambled(stream.random)
+
+
+@rule
+def below(stream: Record, limit: int) -> int:
+    """A whole number from 0 to `limit` - 1."""
+    return signed(((draw_bits(stream) >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
+
+
+@rule
+def uniform(stream: Record) -> float:
+    return signed(draw_bits(stream) >> np.uint64(11)) * 2.0**-53

@@ -1,0 +1,41 @@
+"""Directions, and sets of them as bit masks."""
+
+import numpy as np
+
+from sim.chance import below
+from sim.jit import Record, rule
+
+UP, DOWN, LEFT, RIGHT, STILL = range(5)
+LETTERS = "UDLR"
+OFFSETS = ((0, -1), (0, 1), (-1, 0), (1, 0))  # (x, y), with y growing downwards
+OPPOSITE = np.array([DOWN, UP, RIGHT, LEFT, STILL], np.uint8)
+
+VERTICAL = 1 << UP | 1 << DOWN
+HORIZONTAL = 1 << LEFT | 1 << RIGHT
+ANY = VERTICAL | HORIZONTAL
+ACROSS = np.array([HORIZONTAL, HORIZONTAL, VERTICAL, VERTICAL, ANY], np.uint8)
+COUNT = np.array([moves.bit_count() for moves in range(16)], np.uint8)
+MEMBERS = np.array([sorted(range(4), key=lambda way: ~moves >> way & 1) for moves in range(16)], np.uint8)
+
+
+@rule
+def has(moves: int, direction: int) -> bool:
+    return moves >> direction & 1 == 1
+
+
+@rule
+def onward(exits: int, heading: int) -> int:
+    """The exits without the way back, unless that is the only one."""
+    ahead = exits & ~(1 << int(OPPOSITE[heading]))
+    return ahead if ahead else exits
+
+
+@rule
+def must_decide(exits: int, heading: int) -> bool:
+    """Whether a turn is possible or the way is blocked."""
+    return exits & ACROSS[heading] != 0 or not has(exits, heading)
+
+
+@rule
+def draw_direction(stream: Record, moves: int) -> int:
+    return MEMBERS[moves, below(stream, COUNT[moves])]

@@ -1,0 +1,109 @@
+"""How paclab uses Numba: the options, the disk cache, and methods on named tuples.
+
+An agent, an encoding or a ghost brain is a NamedTuple with methods. A kernel that is handed one is
+compiled for that very class, so its methods are inlined and the result is still cached on disk.
+"""
+
+import hashlib
+import inspect
+import itertools
+import os
+import secrets
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from filelock import FileLock
+from numba.core.bytecode import FunctionIdentity
+from numba.extending import overload_method, register_jitable
+from platformdirs import user_cache_path
+
+Array = np.ndarray
+Record = Any  # one element of a structured array; writing to it changes the array
+signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # compiled, `int` keeps an unsigned type
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Rules allocate nothing, so they run without Numba's runtime and its reference counts.
+_INLINED = {"forceinline": True, "_nrt": False, "error_model": "numpy"}
+
+
+def _cache_folder() -> Path:
+    """Numba misses edits to a callee in another file, so the folder is named after all kernel sources."""
+    root = Path(__file__).parents[1]
+    sources = (
+        path.read_bytes() for name in ("sim", "pipeline") for path in sorted(root.glob(f"{name}/**/*.py"))
+    )
+    digest = hashlib.sha256(b"".join(source for source in sources if b"sim.jit" in source))
+    return Path(numba.config.CACHE_DIR or user_cache_path("paclab")) / digest.hexdigest()[:16]
+
+
+CACHE = _cache_folder()
+
+
+def _number_functions_afresh() -> None:
+    # A symbol's name holds this counter but not the tuple's class. With every process counting from 1,
+    # two cached kernels for look-alike tuples could get one name, and one would run in the other's place.
+    FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
+
+
+_number_functions_afresh()
+
+
+def rule(function: F) -> F:
+    """A piece of a kernel. It is inlined, allocates nothing and returns no array."""
+    return register_jitable(**_INLINED)(function)
+
+
+def kernel(function: F) -> F:
+    """Compiled code that Python calls. It allocates nothing and releases the GIL."""
+    return _cached(function, _nrt=False)
+
+
+def allocating_kernel(function: F) -> F:
+    """A kernel that may make arrays."""
+    return _cached(function, _nrt=True)
+
+
+def _cached(function: F, **options: Any) -> F:
+    if numba.config.DISABLE_JIT:
+        return function
+    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, os.fspath(CACHE)
+    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
+        function
+    )
+    numba.config.CACHE_DIR = users_folder
+    load_or_compile = dispatcher.compile
+
+    def compile_alone(signature: Any) -> Any:
+        # Processes that write one cache index at once can pair a signature with another's code.
+        with FileLock(Path(dispatcher.stats.cache_path) / f"{function.__name__}.lock"):
+            _number_functions_afresh()
+            return load_or_compile(signature)
+
+    dispatcher.compile = compile_alone
+    return dispatcher
+
+
+def declare_method(default: Callable[..., Any]) -> None:
+    """Let kernels call the method of this name on any NamedTuple; `default` serves a class without it."""
+
+    def find(self: Any, *arguments: Any) -> Callable[..., Any]:
+        return getattr(self.instance_class, default.__name__, default)
+
+    find.__signature__ = inspect.signature(default)  # type: ignore[attr-defined]
+    overload_method(numba.types.BaseNamedTuple, default.__name__, strict=False, jit_options=_INLINED)(find)
+
+
+def new_record(dtype: np.dtype, **values: Any) -> Record:
+    record = np.zeros(1, dtype)[0]
+    for name, value in values.items():
+        record[name] = value
+    return record
+
+
+def fields(**types: Any) -> np.dtype:
+    """A record type whose fields are spelt `record.field`, compiled or not."""
+    assert not any(hasattr(np.void, name) for name in types), "NumPy would answer in that field's place"
+    return np.dtype((np.record, np.dtype(list(types.items()), align=True)))

@@ -1,0 +1,1 @@
+"""Maze files, generators, and mazes compiled to look-up tables."""

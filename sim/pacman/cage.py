@@ -1,0 +1,61 @@
+"""A ghost's life outside the maze: waiting, being released, leaving and coming home."""
+
+from sim.chance import below
+from sim.directions import DOWN, LEFT, RIGHT, UP
+from sim.jit import Record, rule
+from sim.pacman.state import NEVER, Game, Mode
+from sim.pacman.world import World
+
+CRAWL = 2  # pixels a tick
+
+
+@rule
+def cage_ghosts(world: World, game: Game) -> None:
+    game.status.next_release = game.status.tick + world.rules.release_ticks
+    for index in range(len(game.ghosts)):
+        ghost, home = game.ghosts[index], world.maze.homes[game.status.board, index]
+        ghost.position, ghost.x, ghost.y = home.door, home.start_x, home.inside_y
+        ghost.mode, ghost.heading, ghost.credit, ghost.passing = Mode.CAGED, RIGHT, 0, False
+
+
+@rule
+def release_ghost(world: World, game: Game) -> None:
+    """Let out the first caged ghost. With none, the timer stops until one returns."""
+    game.status.next_release = NEVER
+    for index in range(len(game.ghosts)):
+        if game.ghosts[index].mode == Mode.CAGED:
+            game.ghosts[index].mode = Mode.LEAVING
+            game.status.next_release = game.status.tick + world.rules.release_ticks
+            return
+
+
+@rule
+def pass_door(world: World, game: Game, ghost: Record, home: Record) -> None:
+    """Change the mode of a ghost that has come to either end of the passage through the gate."""
+    if ghost.mode == Mode.LEAVING and ghost.x == home.door_x and ghost.y == home.door_y:
+        ghost.mode, ghost.heading = Mode.HUNTING, LEFT + below(game.status, 2)
+    if ghost.mode == Mode.DEAD and ghost.position == home.door and not ghost.passing:
+        ghost.mode, ghost.heading = Mode.ENTERING, DOWN
+    if ghost.mode == Mode.ENTERING and ghost.y == home.inside_y:
+        ghost.mode, ghost.heading = Mode.CAGED, RIGHT
+        if game.status.next_release == NEVER:
+            game.status.next_release = game.status.tick + world.rules.release_ticks
+
+
+@rule
+def pace(ghost: Record, home: Record) -> None:
+    if ghost.x == (home.right if ghost.heading == RIGHT else home.left):
+        ghost.heading = LEFT if ghost.heading == RIGHT else RIGHT
+    ghost.x = min(max(ghost.x + (CRAWL if ghost.heading == RIGHT else -CRAWL), home.left), home.right)
+
+
+@rule
+def crawl_through_gate(ghost: Record, home: Record) -> None:
+    if ghost.mode == Mode.ENTERING:
+        ghost.y += CRAWL
+    elif ghost.x != home.door_x:
+        ghost.heading = RIGHT if ghost.x < home.door_x else LEFT
+        ghost.x += CRAWL if ghost.heading == RIGHT else -CRAWL
+    else:
+        ghost.heading = UP
+        ghost.y -= CRAWL

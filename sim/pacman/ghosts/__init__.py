@@ -1,0 +1,18 @@
+"""Ghost brains. Each is a module whose `build(maze)` returns a NamedTuple with the methods below."""
+
+from typing import Any
+
+from sim.jit import declare_method
+from sim.pacman.state import Game
+from sim.pacman.world import World
+
+
+@declare_method
+def steer(self: Any, world: World, game: Game, index: int) -> int:
+    """The free direction in which a hunting, blue or dead ghost steps now. Every brain has this."""
+    raise NotImplementedError
+
+
+@declare_method
+def startle(self: Any, world: World, game: Game, index: int) -> None:
+    """React to a pellet, straight after the ghost's change of colour."""

@@ -1,0 +1,71 @@
+"""AIPac's ghosts: at each turning, a random direction that leans towards Pac-Man."""
+
+from typing import NamedTuple
+
+from sim.chance import below
+from sim.directions import DOWN, LEFT, RIGHT, UP, has, must_decide
+from sim.jit import Record, rule
+from sim.mazes.layout import STEP
+from sim.mazes.tables import Maze
+from sim.pacman.cage import CRAWL
+from sim.pacman.state import Game, Mode
+from sim.pacman.world import World
+
+
+class AipacGhosts(NamedTuple):
+    aim_tenths: int = 5  # how often ghost 0 aims; each later ghost aims a tenth more often
+
+    def steer(self, world: World, game: Game, index: int) -> int:
+        ghost = game.ghosts[index]
+        exits = world.maze.spots[ghost.position].exits
+        if not must_decide(exits, ghost.heading):
+            return ghost.heading
+        if ghost.mode == Mode.DEAD:
+            return _drift_home(world, game, index, exits)
+        aim = _aim(ghost, world.maze.spots[game.pacman.position])
+        tenths = self.aim_tenths + index
+        return _draw(game.status, exits, 10 - tenths, 1 << aim, 4 * tenths)
+
+    def startle(self, world: World, game: Game, index: int) -> None:
+        """A dead ghost that has just turned into the gate decides afresh, and may walk on."""
+        ghost = game.ghosts[index]
+        if ghost.mode == Mode.ENTERING and ghost.y == world.maze.homes[game.status.board, index].door_y:
+            ghost.heading = _drift_home(
+                world, game, index, world.maze.spots[ghost.position].exits | 1 << DOWN
+            )
+            if ghost.heading == DOWN:
+                ghost.y += STEP - CRAWL
+            else:
+                ghost.mode, ghost.passing = Mode.DEAD, True
+
+
+@rule
+def _aim(ghost: Record, pacman: Record) -> int:
+    """Along the larger gap. As in the original, a blue ghost flees only sideways."""
+    dx, dy = pacman.x - ghost.x, pacman.y - ghost.y
+    if abs(dx) > abs(dy):
+        return RIGHT if (dx > 0) != (ghost.mode == Mode.BLUE) else LEFT
+    return UP if dy < 0 else DOWN
+
+
+@rule
+def _drift_home(world: World, game: Game, index: int, exits: int) -> int:
+    ghost, home = game.ghosts[index], world.maze.homes[game.status.board, index]
+    vertical = DOWN if ghost.y < home.inside_y else UP
+    horizontal = RIGHT if ghost.x <= home.door_x else LEFT
+    return _draw(game.status, exits, 1, 1 << vertical | 1 << horizontal, 2)
+
+
+@rule
+def _draw(stream: Record, exits: int, weight: int, favoured: int, bonus: int) -> int:
+    """One of the exits. Each has `weight`, and a favoured one `bonus` more."""
+    up = has(exits, UP) * (weight + bonus * has(favoured, UP))
+    down = up + has(exits, DOWN) * (weight + bonus * has(favoured, DOWN))
+    left = down + has(exits, LEFT) * (weight + bonus * has(favoured, LEFT))
+    right = left + has(exits, RIGHT) * (weight + bonus * has(favoured, RIGHT))
+    drawn = below(stream, right)
+    return int(drawn >= up) + int(drawn >= down) + int(drawn >= left)
+
+
+def build(maze: Maze) -> AipacGhosts:
+    return AipacGhosts()

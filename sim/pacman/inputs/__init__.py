@@ -1,0 +1,21 @@
+"""Input encodings. Each is a module with `OPTIONS`, the settings that it reads, and `build(maze, inputs, frame)`.
+
+`build` returns a NamedTuple with a `size` and some of the methods in `signals`.
+"""
+
+from typing import Any
+
+from sim.errors import InputError, plugin
+from sim.mazes.tables import Maze
+from sim.pacman.inputs.options import Frame, Inputs
+
+
+def options_of(name: str) -> tuple[str, ...]:
+    return plugin(__name__, name, "ai").OPTIONS
+
+
+def build_encoder(name: str, maze: Maze, inputs: Inputs, frame: Frame) -> Any:
+    encoder = plugin(__name__, name, "ai").build(maze, inputs, frame)
+    if encoder.size == 0:
+        raise InputError(f"these settings leave ai={name} with no inputs at all.")
+    return encoder

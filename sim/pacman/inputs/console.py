@@ -1,0 +1,127 @@
+"""Console: the whole board as layers of tiles, either one for each kind of thing or flattened."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.errors import InputError
+from sim.jit import Array, Record, rule
+from sim.mazes.tables import Maze, food_grids
+from sim.pacman.inputs.options import Frame, Inputs
+from sim.pacman.inputs.signals import SIGN, Signals, emit
+from sim.pacman.state import Game, Mode
+from sim.pacman.world import World
+
+OPTIONS = ("composite_scheme", "normalize")
+RAW_PELLET, RAW_GHOST = 50.0, 200.0
+SCALED_PELLET, SCALED_GHOST = 2.0, 4.0  # still unlike a dot's 1 and a wall's -1
+
+
+class Console(NamedTuple):
+    size: int
+    width: int  # tiles in a layer's row
+    flat: bool
+    dot_layer: int  # each layer's first slot
+    pellet_layer: int
+    ghost_layer: int
+    pacman_layer: int
+    pellet_value: float
+    ghost_value: float  # 0 if ghosts have no layer
+    walls: Array  # bool[board, tile]
+    dots: Array  # uint16[board, tile]
+    has_dot: Array  # bool[tile], as of the last meal
+    has_pellet: Array
+
+    def at_start(self, world: World, board: int, signals: Signals) -> None:
+        self.has_pellet[:] = False
+        for pellet in range(1, world.maze.boards[board].pellets + 1):
+            for corner in range(4):
+                self.has_pellet[_tile(self, world, board, world.maze.foods[board, pellet], corner)] = True
+        for tile in range(len(self.has_dot)):
+            self.has_dot[tile] = self.dots[board, tile] != 0
+            emit(signals, tile, -1.0 * self.walls[board, tile])
+            _emit_food(self, tile, 1.0, signals)
+
+    def after_meal(self, world: World, board: int, food: int, signals: Signals) -> None:
+        is_pellet = food <= world.maze.boards[board].pellets
+        for corner in range(4 if is_pellet else 1):
+            tile = _tile(self, world, board, world.maze.foods[board, food], corner)
+            _emit_food(self, tile, -1.0, signals)
+            (self.has_pellet if is_pellet else self.has_dot)[tile] = False
+            _emit_food(self, tile, 1.0, signals)
+
+    def at_position(self, world: World, position: int, signals: Signals) -> None:
+        spot = world.maze.spots[position]
+        for corner in range(4):
+            emit(signals, self.pacman_layer + _tile(self, world, spot.board, spot, corner), 1.0)
+
+    def at_moment(self, world: World, game: Game, signals: Signals) -> None:
+        first = signals.cursor.length
+        for index in range(len(game.ghosts) - 1 if self.ghost_value else -1, -1, -1):
+            ghost = game.ghosts[index]
+            for corner in range(4 if ghost.mode >= Mode.HUNTING else 0):
+                tile = _tile(self, world, game.status.board, world.maze.spots[ghost.position], corner)
+                if not _is_marked(signals, first, self.ghost_layer + tile):
+                    emit(signals, self.ghost_layer + tile, SIGN[ghost.mode] * self.ghost_value)
+                    if self.flat:
+                        _emit_food(self, tile, -1.0, signals)
+
+
+@rule
+def _tile(console: Console, world: World, board: int, sprite: Record, corner: int) -> int:
+    """One of the four tiles of a sprite's block, which wraps through a tunnel."""
+    column = sprite.column + (corner & 1)
+    return (sprite.row + (corner >> 1)) * console.width + (
+        column if column < world.maze.boards[board].width else 0
+    )
+
+
+@rule
+def _emit_food(console: Console, tile: int, sign: float, signals: Signals) -> None:
+    """Add a tile's food, or take it back. When flattened, a pellet hides a dot."""
+    if console.has_pellet[tile]:
+        emit(signals, console.pellet_layer + tile, sign * console.pellet_value)
+    if console.has_dot[tile] and not (console.flat and console.has_pellet[tile]):
+        emit(signals, console.dot_layer + tile, sign)
+
+
+@rule
+def _is_marked(signals: Signals, first: int, slot: int) -> bool:
+    for index in range(first, signals.cursor.length):
+        if signals.slots[index] == slot:
+            return True
+    return False
+
+
+def build(maze: Maze, inputs: Inputs, frame: Frame) -> Console:
+    boards, height, width = maze.walls.shape
+    if width > frame.width or height > frame.height:
+        raise InputError(
+            f"ai=console has an input for each tile, so a network trained on {frame.width} x {frame.height} tiles "
+            f"cannot play a maze of {width} x {height}."
+        )
+    area, flat = frame.width * frame.height, inputs.composite_scheme == "flatten"
+    layers = (0, 0, 0, 1) if flat else (1, 2, 3, 4 if frame.ghosts else 3)
+    dot_layer, pellet_layer, ghost_layer, pacman_layer = (area * layer for layer in layers)
+    pellet_value, ghost_value = (SCALED_PELLET, SCALED_GHOST) if inputs.normalize else (RAW_PELLET, RAW_GHOST)
+
+    def framed(grid: Array) -> Array:
+        return np.pad(grid, ((0, 0), (0, frame.height - height), (0, frame.width - width))).reshape(
+            boards, area
+        )
+
+    return Console(
+        size=pacman_layer + area,
+        width=frame.width,
+        flat=flat,
+        dot_layer=dot_layer,
+        pellet_layer=pellet_layer,
+        ghost_layer=ghost_layer,
+        pacman_layer=pacman_layer,
+        pellet_value=pellet_value,
+        ghost_value=ghost_value if frame.ghosts else 0.0,
+        walls=framed(maze.walls),
+        dots=framed(food_grids(maze)[0]),
+        has_dot=np.zeros(area, bool),
+        has_pellet=np.zeros(area, bool),
+    )

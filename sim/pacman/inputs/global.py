@@ -1,0 +1,139 @@
+"""Global: where the ghosts, the pellets and Pac-Man are, the walls at hand, and the dots on each side."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.directions import DOWN, LEFT, RIGHT, UP, has
+from sim.jit import Array, Record, rule
+from sim.mazes.layout import TILE
+from sim.mazes.tables import Maze, food_grids
+from sim.pacman.inputs.options import Frame, Inputs
+from sim.pacman.inputs.signals import SIGN, Signals, emit
+from sim.pacman.state import Game
+from sim.pacman.world import World
+
+OPTIONS = (
+    *("ghost_xy", "ghost_state", "pellet_xy", "pellet_state"),
+    *("pacman_xy", "check_for_walls", "check_dots", "max_dot_direction", "normalize"),
+)
+
+
+class Part(NamedTuple):
+    """Like sprites in a row, each with its tile, its state, or both."""
+
+    slot: int
+    sprites: int
+    shows_tile: bool
+    shows_state: bool
+
+
+class Global(NamedTuple):
+    size: int
+    ghosts: Part
+    pellets: Part
+    pacman: Part
+    wall_slot: int  # each of these three parts is four inputs, or absent if its slot is -1
+    count_slot: int
+    most_slot: int
+    tile_scale: float
+    count_scales: Array  # float[board]
+    full: Array  # int32[board, axis, line]: the dots in each row (axis 0) and column (axis 1) of a full board
+    left: Array  # int32[axis, line]: those left
+
+    def at_start(self, world: World, board: int, signals: Signals) -> None:
+        for line in range(self.left.shape[1]):
+            self.left[0, line], self.left[1, line] = self.full[board, 0, line], self.full[board, 1, line]
+
+    def after_meal(self, world: World, board: int, food: int, signals: Signals) -> None:
+        if food > world.maze.boards[board].pellets:
+            self.left[0, world.maze.foods[board, food].row] -= 1
+            self.left[1, world.maze.foods[board, food].column] -= 1
+
+    def at_position(self, world: World, position: int, signals: Signals) -> None:
+        spot = world.maze.spots[position]
+        _emit_sprite(self.pacman, 0, spot.column * self.tile_scale, spot.row * self.tile_scale, 0, signals)
+        for direction in range(4 if self.wall_slot >= 0 else 0):
+            emit(signals, self.wall_slot + direction, not has(spot.exits, direction))
+
+    def at_moment(self, world: World, game: Game, signals: Signals) -> None:
+        spot, scale = world.maze.spots[game.pacman.position], self.tile_scale
+        for index in range(min(self.ghosts.sprites, len(game.ghosts))):
+            ghost = game.ghosts[index]
+            _emit_sprite(
+                self.ghosts,
+                index,
+                ghost.x // TILE * scale,
+                ghost.y // TILE * scale,
+                SIGN[ghost.mode],
+                signals,
+            )
+        for index in range(min(self.pellets.sprites, world.maze.boards[spot.board].pellets)):
+            pellet = world.maze.foods[spot.board, index + 1]
+            _emit_sprite(
+                self.pellets, index, pellet.column * scale, pellet.row * scale, game.food[index + 1], signals
+            )
+        _emit_dot_counts(self, spot, signals)
+
+
+@rule
+def _emit_sprite(part: Part, index: int, column: float, row: float, state: int, signals: Signals) -> None:
+    slot = part.slot + index * (2 * part.shows_tile + part.shows_state)
+    if part.shows_tile:
+        emit(signals, slot, column)
+        emit(signals, slot + 1, row)
+    if part.shows_state:
+        emit(signals, slot + 2 * part.shows_tile, state)
+
+
+@rule
+def _emit_dot_counts(encoder: Global, spot: Record, signals: Signals) -> None:
+    """The rows and columns that Pac-Man covers count on both sides of him."""
+    last_row, last_column = (spot.y + 2 * TILE - 1) // TILE, (spot.x + 2 * TILE - 1) // TILE
+    up = down = left = right = 0
+    for line in range(encoder.left.shape[1]):
+        in_row, in_column = encoder.left[0, line], encoder.left[1, line]
+        up += in_row if line <= last_row else 0
+        down += in_row if line >= spot.row else 0
+        left += in_column if line <= last_column else 0
+        right += in_column if line >= spot.column else 0
+    if encoder.count_slot >= 0:
+        for direction, count in enumerate((up, down, left, right)):
+            emit(signals, encoder.count_slot + direction, count * encoder.count_scales[spot.board])
+    if encoder.most_slot >= 0:
+        most = max(up, down, left, right)
+        direction = UP if up == most else DOWN if down == most else LEFT if left == most else RIGHT
+        emit(signals, encoder.most_slot + direction, 1.0)
+
+
+def build(maze: Maze, inputs: Inputs, frame: Frame) -> Global:
+    size = 0
+
+    def sprites(count: int, shows_tile: bool, shows_state: bool) -> Part:
+        nonlocal size
+        part = Part(size, count, shows_tile, shows_state)
+        size += count * (2 * shows_tile + shows_state)
+        return part
+
+    def directions(shown: bool) -> int:
+        nonlocal size
+        size += 4 * shown
+        return size - 4 if shown else -1
+
+    parts = (
+        sprites(frame.ghosts, inputs.ghost_xy, inputs.ghost_state),
+        sprites(frame.pellets, inputs.pellet_xy, inputs.pellet_state),
+        sprites(1, inputs.pacman_xy, False),
+    )
+    slots = (
+        directions(inputs.check_for_walls),
+        directions(inputs.check_dots),
+        directions(inputs.max_dot_direction),
+    )
+    dots = food_grids(maze)[0] > 0
+    boards, height, width = dots.shape
+    full = np.zeros((boards, 2, max(height, width)), np.int32)
+    full[:, 0, :height], full[:, 1, :width] = dots.sum(axis=2), dots.sum(axis=1)
+    tile_scale = 1 / max(frame.width, frame.height) if inputs.normalize else 1.0
+    count_scales = 1 / np.maximum(dots.sum(axis=(1, 2)), 1) if inputs.normalize else np.ones(boards)
+    return Global(size, *parts, *slots, tile_scale, count_scales, full, full[0].copy())

@@ -1,0 +1,44 @@
+"""The settings of the encodings."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from sim.errors import Settings
+from sim.pacman.world import World
+
+WALLS_ONLY, DOTS_AND_WALLS, DOTS_ONLY = -1, 0, 1
+
+
+class Inputs(Settings, frozen=True):
+    """The defaults are those of AIPac.param, except `normalize`. conf/config.yaml explains each."""
+
+    window_radius: Annotated[int, Meta(ge=1, le=20)] = 4
+    dot_wall_single_input: bool = False
+    dots_walls_only: Literal[-1, 0, 1] = 0
+    pellet_inputs: bool = True
+    single_ghost_input: bool = False
+    composite_scheme: Literal["flatten", "all_layers"] = "flatten"
+    ghost_xy: bool = True
+    ghost_state: bool = True
+    pellet_xy: bool = True
+    pellet_state: bool = True
+    pacman_xy: bool = True
+    check_for_walls: bool = True
+    check_dots: bool = True
+    max_dot_direction: bool = True
+    normalize: bool = True
+
+
+class Frame(Settings, frozen=True):
+    """How much the inputs have room for. A network keeps the frame that it was trained in."""
+
+    width: int
+    height: int
+    pellets: int
+    ghosts: int
+
+
+def frame_of(world: World) -> Frame:
+    width, height, pellets = (int(world.maze.boards[name].max()) for name in ("width", "height", "pellets"))
+    return Frame(width, height, pellets, int(world.rules.ghosts))

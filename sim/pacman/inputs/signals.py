@@ -1,0 +1,69 @@
+"""How an encoding reports its inputs: as lists of (slot, value) to be added to zeros.
+
+Most inputs are zero or change seldom, so they come in three parts, and a reader keeps the first two:
+what lasts until something is eaten, what depends on Pac-Man's position alone, and the rest.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.jit import Array, Record, declare_method, fields, new_record, rule
+from sim.pacman.state import Game, Mode
+from sim.pacman.world import World
+
+SIGN = np.array([(mode == Mode.BLUE) - (mode == Mode.HUNTING) for mode in Mode], np.int8)
+
+
+class Signals(NamedTuple):
+    slots: Array  # uint32
+    values: Array  # float32
+    cursor: Record
+
+
+def new_signals(world: World, encoder: Any) -> Signals:
+    # Each meal may be reported on its own, and takes back at most a pellet's tiles.
+    room = encoder.size + 8 * world.maze.foods.shape[1] + 64
+    cursor = new_record(fields(length="u4", meals_seen="i4"))
+    return Signals(np.zeros(room, np.uint32), np.zeros(room, np.float32), cursor)
+
+
+@rule
+def emit(signals: Signals, slot: int, value: float) -> None:
+    length = signals.cursor.length
+    signals.slots[length], signals.values[length] = slot, value
+    signals.cursor.length = length + (value != 0)
+
+
+@declare_method
+def at_start(self: Any, world: World, board: int, signals: Signals) -> None:
+    """Emit the lasting inputs of a full board, and reset any tallies."""
+
+
+@declare_method
+def after_meal(self: Any, world: World, board: int, food: int, signals: Signals) -> None:
+    """Emit what changes in the lasting inputs now that `food` is gone, and update any tallies."""
+
+
+@declare_method
+def at_position(self: Any, world: World, position: int, signals: Signals) -> None:
+    """Emit the inputs that depend on nothing but Pac-Man's position."""
+
+
+@declare_method
+def at_moment(self: Any, world: World, game: Game, signals: Signals) -> None:
+    """Emit the remaining inputs."""
+
+
+@rule
+def emit_start(encoder: Any, world: World, game: Game, signals: Signals) -> None:
+    signals.cursor.meals_seen = 0
+    encoder.at_start(world, game.status.board, signals)
+
+
+@rule
+def emit_meals(encoder: Any, world: World, game: Game, signals: Signals) -> None:
+    """Catch up with all that was eaten since the last call."""
+    for meal in range(signals.cursor.meals_seen, game.status.eaten):
+        encoder.after_meal(world, game.status.board, game.meals[meal], signals)
+    signals.cursor.meals_seen = game.status.eaten

@@ -1,0 +1,99 @@
+"""Vector: distance and angle to the dots' centroid, each pellet and each ghost, and the walls nearby."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.jit import Array, Record, fields, new_record, rule
+from sim.mazes.layout import TILE
+from sim.mazes.tables import Maze
+from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Frame, Inputs
+from sim.pacman.inputs.signals import SIGN, Signals, emit
+from sim.pacman.inputs.window import Sightings, emit_walls, sightings, window_size
+from sim.pacman.state import Game
+from sim.pacman.world import World
+
+OPTIONS = ("window_radius", "dots_walls_only", "pellet_inputs", "normalize")
+TALLY = fields(dots="u4", columns="u4", rows="u4")  # the dots left, and the sums of their tiles
+
+
+class Vector(NamedTuple):
+    size: int
+    bearings: Array  # float32[dy + height, dx + width]: distance and angle
+    walls: Sightings
+    tally: Record
+    shows_centroid: bool
+    pellets: int  # how many have slots
+    ghosts: int
+    wall_slot: int  # where each part begins
+    pellet_slot: int
+    ghost_slot: int
+
+    def at_start(self, world: World, board: int, signals: Signals) -> None:
+        self.tally.dots = self.tally.columns = self.tally.rows = 0
+        for dot in range(world.maze.boards[board].pellets + 1, world.maze.boards[board].foods + 1):
+            _tally(self.tally, world.maze.foods[board, dot], 1)
+
+    def after_meal(self, world: World, board: int, food: int, signals: Signals) -> None:
+        if food > world.maze.boards[board].pellets:
+            _tally(self.tally, world.maze.foods[board, food], -1)
+
+    def at_position(self, world: World, position: int, signals: Signals) -> None:
+        emit_walls(self.walls, position, self.wall_slot, 1.0, signals)
+
+    def at_moment(self, world: World, game: Game, signals: Signals) -> None:
+        spot, tally = world.maze.spots[game.pacman.position], self.tally
+        if self.shows_centroid and tally.dots:
+            _emit_bearing(
+                self.bearings, spot, tally.columns // tally.dots, tally.rows // tally.dots, 0, signals
+            )
+        for index in range(min(self.pellets, world.maze.boards[spot.board].pellets)):
+            if game.food[index + 1]:
+                pellet = world.maze.foods[spot.board, index + 1]
+                _emit_bearing(
+                    self.bearings, spot, pellet.column, pellet.row, self.pellet_slot + 2 * index, signals
+                )
+        for index in range(min(self.ghosts, len(game.ghosts))):
+            ghost, slot = game.ghosts[index], self.ghost_slot + 3 * index
+            _emit_bearing(self.bearings, spot, ghost.x // TILE, ghost.y // TILE, slot, signals)
+            emit(signals, slot + 2, SIGN[ghost.mode])
+
+
+@rule
+def _tally(tally: Record, dot: Record, change: int) -> None:
+    tally.dots += change
+    tally.columns += change * dot.column
+    tally.rows += change * dot.row
+
+
+@rule
+def _emit_bearing(bearings: Array, spot: Record, column: int, row: int, slot: int, signals: Signals) -> None:
+    y = np.uint32(np.int32(row) - spot.row + bearings.shape[0] // 2)
+    x = np.uint32(np.int32(column) - spot.column + bearings.shape[1] // 2)
+    emit(signals, slot, bearings[y, x, 0])
+    emit(signals, slot + 1, bearings[y, x, 1])
+
+
+def build(maze: Maze, inputs: Inputs, frame: Frame) -> Vector:
+    _, height, width = maze.walls.shape
+    dy, dx = np.mgrid[-height:height, -width:width]
+    bearings = np.stack([np.hypot(dx, dy), np.degrees(np.arctan2(dy, dx))], axis=-1)
+    if inputs.normalize:
+        bearings /= (max(frame.width, frame.height), 180)
+    shows_centroid, shows_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
+    pellets = frame.pellets * inputs.pellet_inputs
+    wall_slot = 2 * shows_centroid
+    pellet_slot = wall_slot + window_size(inputs.window_radius) * shows_walls
+    ghost_slot = pellet_slot + 2 * pellets
+    return Vector(
+        size=ghost_slot + 3 * frame.ghosts,
+        bearings=bearings.astype(np.float32),
+        walls=sightings(maze, maze.walls * shows_walls, inputs.window_radius),
+        tally=new_record(TALLY),
+        shows_centroid=shows_centroid,
+        pellets=pellets,
+        ghosts=frame.ghosts,
+        wall_slot=wall_slot,
+        pellet_slot=pellet_slot,
+        ghost_slot=ghost_slot,
+    )

@@ -1,0 +1,102 @@
+"""Windowed: layers of the tiles round Pac-Man, for dots, walls, pellets, hunting ghosts and blue ghosts."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.jit import Array, Record, rule
+from sim.mazes.tables import Maze, food_grids
+from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Frame, Inputs
+from sim.pacman.inputs.signals import Signals, emit
+from sim.pacman.inputs.window import Sightings, emit_walls, sightings, tunnel_rows, window_size, window_slots
+from sim.pacman.state import Game, Mode
+from sim.pacman.world import World
+
+OPTIONS = ("window_radius", "dot_wall_single_input", "dots_walls_only", "pellet_inputs", "single_ghost_input")
+
+
+class Windowed(NamedTuple):
+    size: int
+    radius: int
+    dots: Sightings
+    walls: Sightings
+    pellets: Sightings
+    slots: Array  # int[row, column] of the window
+    wraps: Array  # bool[board, row]
+    wall_layer: int  # each layer's first slot
+    pellet_layer: int
+    hunting_layer: int
+    blue_layer: int
+    wall_value: float
+    hunting_value: float  # 0 if ghosts have no layer
+
+    def at_position(self, world: World, position: int, signals: Signals) -> None:
+        emit_walls(self.walls, position, self.wall_layer, self.wall_value, signals)
+
+    def at_moment(self, world: World, game: Game, signals: Signals) -> None:
+        _emit_food(self.dots, game, 0, signals)
+        _emit_food(self.pellets, game, self.pellet_layer, signals)
+        for index in range(len(game.ghosts) if self.hunting_value else 0):
+            if game.ghosts[index].mode >= Mode.HUNTING:
+                _emit_ghost(self, world, game, index, signals)
+
+
+@rule
+def _emit_food(food: Sightings, game: Game, first_slot: int, signals: Signals) -> None:
+    position = game.pacman.position
+    for entry in range(food.starts[position], food.starts[position + np.uint32(1)]):
+        emit(signals, first_slot + food.slots[entry], game.food[food.things[entry]])
+
+
+@rule
+def _emit_ghost(window: Windowed, world: World, game: Game, index: int, signals: Signals) -> None:
+    pacman, ghost = world.maze.spots[game.pacman.position], world.maze.spots[game.ghosts[index].position]
+    side, width = len(window.slots), world.maze.boards[ghost.board].width
+    row, column = ghost.row - pacman.row + window.radius, ghost.column - pacman.column + window.radius
+    if not 0 <= row < side or _is_hidden(window, world, game, index, ghost):
+        return
+    hunting = game.ghosts[index].mode == Mode.HUNTING
+    layer, value = (window.hunting_layer, window.hunting_value) if hunting else (window.blue_layer, 1.0)
+    wraps = window.wraps[ghost.board, ghost.row]
+    for shown in (
+        range(column % width, side, width) if wraps else range(max(column, 0), min(column + 1, side))
+    ):
+        if window.slots[row, shown] >= 0:
+            emit(signals, layer + window.slots[row, shown], value)
+
+
+@rule
+def _is_hidden(window: Windowed, world: World, game: Game, index: int, tile: Record) -> bool:
+    """Whether another ghost marks this one's tile in its layer. A hunting ghost hides a blue one."""
+    mode = game.ghosts[index].mode
+    for other in range(len(game.ghosts)):
+        rival, spot = game.ghosts[other].mode, world.maze.spots[game.ghosts[other].position]
+        outranks = other < index if rival == mode else rival == Mode.HUNTING and window.hunting_value < 0
+        if outranks and spot.row == tile.row and spot.column == tile.column:
+            return True
+    return False
+
+
+def build(maze: Maze, inputs: Inputs, frame: Frame) -> Windowed:
+    radius, area = inputs.window_radius, window_size(inputs.window_radius)
+    show_dots, show_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
+    wall_layer = area * (show_dots and show_walls and not inputs.dot_wall_single_input)
+    pellet_layer = wall_layer + area
+    hunting_layer = pellet_layer + area * inputs.pellet_inputs
+    blue_layer = hunting_layer + area * (not inputs.single_ghost_input)
+    dots, pellets = food_grids(maze)
+    return Windowed(
+        size=blue_layer + area if frame.ghosts else hunting_layer,
+        radius=radius,
+        dots=sightings(maze, dots * show_dots, radius),
+        walls=sightings(maze, maze.walls * show_walls, radius),
+        pellets=sightings(maze, pellets * inputs.pellet_inputs, radius),
+        slots=window_slots(radius),
+        wraps=tunnel_rows(maze),
+        wall_layer=wall_layer,
+        pellet_layer=pellet_layer,
+        hunting_layer=hunting_layer,
+        blue_layer=blue_layer,
+        wall_value=-1.0 if inputs.dot_wall_single_input else 1.0,
+        hunting_value=0.0 if not frame.ghosts else -1.0 if inputs.single_ghost_input else 1.0,
+    )

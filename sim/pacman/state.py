@@ -1,0 +1,77 @@
+"""What changes during a game. It all lies in one small buffer, so a copy is one memcpy."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.jit import Array, Record, fields
+
+NEVER = -1  # as a tick
+
+
+class Mode(IntEnum):
+    CAGED = 0
+    LEAVING = 1
+    ENTERING = 2
+    DEAD = 3
+    HUNTING = 4
+    BLUE = 5
+
+
+class End(IntEnum):
+    PLAYING = 0
+    STALL = 1
+    SCORE_STALL = 2
+    DEAD = 3
+    CLEARED = 4
+    TIME = 5
+
+
+END_NAMES = (None, *(end.name.lower() for end in End if end))
+
+PACMAN = fields(
+    position="u4",
+    heading="u1",  # his last step, or STILL
+)
+GHOST = fields(
+    credit="f4",  # it steps when this reaches 1
+    position="u4",  # its door, while it is not in the maze
+    x="i2",  # pixels
+    y="i2",
+    heading="u1",
+    mode="u1",
+    passing="?",  # a dead ghost that goes past its door this once
+)
+STATUS = fields(
+    random="u8",
+    tick="i4",  # ticks played
+    score="i4",
+    dot_score="i4",
+    ghosts_eaten="i4",
+    eaten="i4",  # dots and pellets, on this board
+    last_move="i4",  # ticks
+    last_points="i4",
+    blue_ends="i4",
+    next_release="i4",
+    first_death="i4",
+    ghost_points="i4",  # what the next blue ghost pays
+    board="u2",
+    end="u1",
+)
+
+
+class Game(NamedTuple):
+    status: Record
+    pacman: Record
+    ghosts: Array  # GHOST[ghost]
+    food: Array  # uint8[food]: 1 until it is eaten
+    memory: Array  # uint8: the buffer that holds all of the above
+    meals: Array  # uint16: the first `status.eaten` are the food eaten, in order. A copy needs none of it.
+
+
+def new_game(ghosts: int, foods: int) -> Game:
+    layout = fields(status=(STATUS, 1), pacman=(PACMAN, 1), ghosts=(GHOST, (ghosts,)), food=("u1", (foods,)))
+    whole = np.zeros(1, layout)
+    status, pacman, pack, food = (whole[name][0] for name in ("status", "pacman", "ghosts", "food"))
+    return Game(status[0], pacman[0], pack, food, whole.view(np.uint8), np.zeros(foods, np.uint16))
