@@ -32,9 +32,7 @@ def _sweep(argv: list[str]) -> int:
     as_script = Path(sys.argv[0]).stem == "paclab"
     program = "paclab" if as_script else "python -m pipeline"
     catalogue = Catalogue()
-    groups = "\n".join(
-        f"  {group + '=':12}{', '.join(catalogue.options(group))}" for group in sorted(catalogue.groups)
-    )
+    groups = "\n".join(f"  {group + '=':12}{', '.join(catalogue.options(group))}" for group in sorted(catalogue.groups))
     parser = argparse.ArgumentParser(
         program,
         usage="%(prog)s [key=value ...] [-m]",

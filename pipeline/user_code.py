@@ -26,11 +26,7 @@ def load_named(reference: str) -> Any:
     path, name = file_of(reference), reference.rpartition(":")[2]
     module = _run_file(path, path.read_bytes())
     if not callable(getattr(module, name, None)):
-        own = (
-            key
-            for key, value in vars(module).items()
-            if getattr(value, "__module__", None) == module.__name__
-        )
+        own = (key for key, value in vars(module).items() if getattr(value, "__module__", None) == module.__name__)
         raise InputError(f"{path}: {unknown('name', name, own)}")
     return getattr(module, name)
 
@@ -51,9 +47,7 @@ def _run_file(path: Path, source: bytes) -> ModuleType:
 
 def blame(error: BaseException, path: Path) -> str:
     """One line that points at the user's own line."""
-    lines = [
-        frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-    ]
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
     if isinstance(error, SyntaxError) and error.filename == str(path):
         return f"{path}, line {error.lineno}: {type(error).__name__}: {error.msg}"
     return f"{path}{f', line {lines[-1]}' if lines else ''}: {type(error).__name__}: {error}"

@@ -46,14 +46,10 @@ class PacManEnv(gymnasium.Env[Array, int]):
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
         self.observation_space = gymnasium.spaces.Box(-LARGEST_INPUT, LARGEST_INPUT, self._inputs.shape)
 
-    def reset(
-        self, *, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[Array, dict[str, Any]]:
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
         """With the `episode_seed` of a logged episode, its `actions` play that episode again."""
         super().reset(seed=seed)
-        x, y, self._score, _ = self._driver.reset(
-            int(self.np_random.integers(2**53)) if seed is None else seed % 2**63
-        )
+        x, y, self._score, _ = self._driver.reset(int(self.np_random.integers(2**53)) if seed is None else seed % 2**63)
         self._playing = True
         return self._inputs.copy(), {"x": x, "y": y, "score": self._score, "end": None}
 

@@ -79,9 +79,7 @@ def plugin(package: str, name: str, what: str) -> ModuleType:
     names = [module.name for module in pkgutil.iter_modules(import_module(package).__path__)]
     if name in names and hasattr(module := import_module(f"{package}.{name}"), "build"):
         return module
-    raise unknown(
-        what, name, (each for each in names if hasattr(import_module(f"{package}.{each}"), "build"))
-    )
+    raise unknown(what, name, (each for each in names if hasattr(import_module(f"{package}.{each}"), "build")))
 
 
 def read_text(path: Path) -> str:

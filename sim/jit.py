@@ -32,9 +32,7 @@ _INLINED = {"forceinline": True, "_nrt": False, "error_model": "numpy"}
 def _cache_folder() -> Path:
     """Numba misses edits to a callee in another file, so the folder is named after all kernel sources."""
     root = Path(__file__).parents[1]
-    sources = (
-        path.read_bytes() for name in ("sim", "pipeline") for path in sorted(root.glob(f"{name}/**/*.py"))
-    )
+    sources = (path.read_bytes() for name in ("sim", "pipeline") for path in sorted(root.glob(f"{name}/**/*.py")))
     digest = hashlib.sha256(b"".join(source for source in sources if b"sim.jit" in source))
     return Path(numba.config.CACHE_DIR or user_cache_path("paclab")) / digest.hexdigest()[:16]
 
@@ -70,9 +68,7 @@ def _cached(function: F, **options: Any) -> F:
     if numba.config.DISABLE_JIT:
         return function
     users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, os.fspath(CACHE)
-    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(
-        function
-    )
+    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
     numba.config.CACHE_DIR = users_folder
     load_or_compile = dispatcher.compile
 

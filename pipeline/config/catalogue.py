@@ -43,9 +43,7 @@ class Catalogue:
         """A fresh copy of the config with these options of these groups."""
         key = tuple(sorted(picks.items()))
         if key not in self._composed:
-            overrides = [
-                f"{'+maze@' * (group == 'test_maze')}{group}={_quoted(option)}" for group, option in key
-            ]
+            overrides = [f"{'+maze@' * (group == 'test_maze')}{group}={_quoted(option)}" for group, option in key]
             overrides += [f"hydra.searchpath=[{_quoted(f'file://{folder}')}]" for folder in self.folders[1:]]
             try:
                 with initialize_config_dir(str(CONF), version_base="1.3"):

@@ -17,9 +17,7 @@ from pipeline.config.schema import Config, typed_config
 from sim.errors import InputError, unknown
 
 
-def compose_sweep(
-    overrides: Sequence[str], multirun: bool = True, config_dir: Path | None = None
-) -> list[Config]:
+def compose_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path | None = None) -> list[Config]:
     """Every run that the overrides ask for, checked. Of two overrides of one key, the later wins."""
     catalogue = Catalogue(config_dir)
     axes = {axis.key: axis for axis in (parse_axis(override, catalogue.options) for override in overrides)}
@@ -43,7 +41,7 @@ def compose_sweep(
 def _trees(catalogue: Catalogue, axes: list[Axis]) -> list[Tree]:
     """One config for each combination. A group's key goes to those of its options that have it."""
     added = {key for axis in axes if axis.adds for choice in axis.choices for key in choice}
-    trees, asked, taken = [], set(), set()
+    trees, asked, taken = [], set[str](), set[str]()
     for choices in product(*(axis.choices for axis in axes)):
         picks, values = _split(catalogue, {key: value for choice in choices for key, value in choice.items()})
         tree = catalogue.composed(picks)

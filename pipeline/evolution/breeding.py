@@ -51,9 +51,7 @@ def breed(parents: Brood, pairs: Array, rates: Rates, seed: int) -> Brood:
     room = 0
     for fitter, _ in pairs:
         room += (
-            fresh_size
-            if fitter == NO_PARENT
-            else parents.starts[fitter + 1] - parents.starts[fitter] + MOST_NEW_GENES
+            fresh_size if fitter == NO_PARENT else parents.starts[fitter + 1] - parents.starts[fitter] + MOST_NEW_GENES
         )
     count = len(pairs)
     brood = Brood(
@@ -173,9 +171,7 @@ def _mutate_values(genes: Array, rates: Rates, stream: Record) -> None:
     at = 0
     while at < len(genes) and rates.response_mutation_rate:
         if uniform(stream) < rates.response_mutation_rate:
-            genes[at].weight = max(
-                genes[at].weight + rates.response_perturbation * _new_weight(stream), LEAST_RESPONSE
-            )
+            genes[at].weight = max(genes[at].weight + rates.response_perturbation * _new_weight(stream), LEAST_RESPONSE)
         at = _place(genes, RESPONSE, genes[at].target + 1)
 
 
@@ -239,9 +235,7 @@ def _add_neuron(genes: Array, length: int, stream: Record) -> int:
     low, high = max(source + 1, FIRST_HIDDEN), min(target, FIRST_OUTPUT)
     if source <= BIAS or not link.enabled or low >= high:
         return length
-    neuron = (
-        low + (high - low) // 4 + signed(scrambled(rank(link)) >> np.uint64(1)) % max((high - low) // 2, 1)
-    )
+    neuron = low + (high - low) // 4 + signed(scrambled(rank(link)) >> np.uint64(1)) % max((high - low) // 2, 1)
     if genes[_place(genes[:length], RESPONSE, neuron)].target == neuron:
         return length
     link.enabled = False

@@ -43,13 +43,10 @@ class Champion(msgspec.Struct, frozen=True):
             and outputs <= numbers
             and all(FIRST_HIDDEN <= number < FIRST_OUTPUT for number in numbers - outputs)
             and all(
-                to in numbers and (BIAS <= source < FIRST_INPUT + inputs or source in numbers)
-                for source, to in ends
+                to in numbers and (BIAS <= source < FIRST_INPUT + inputs or source in numbers) for source, to in ends
             )
         ):
-            raise InputError(
-                "the champion's links and neurons do not fit together, or do not fit its inputs."
-            )
+            raise InputError("the champion's links and neurons do not fit together, or do not fit its inputs.")
 
 
 def wiring(genes: Array) -> tuple[list[tuple[int, float]], list[tuple[int, int, float]]]:
@@ -63,8 +60,6 @@ def read_champion(path: Path) -> Champion:
     try:
         return msgspec.json.decode(path.read_bytes(), type=Champion)
     except OSError as error:
-        raise InputError(
-            f"cannot read {path}: {error.strerror}. Name the folder of a finished NEAT run."
-        ) from None
+        raise InputError(f"cannot read {path}: {error.strerror}. Name the folder of a finished NEAT run.") from None
     except msgspec.DecodeError as error:
         raise InputError(f"{path} is not a champion: {error}.") from None

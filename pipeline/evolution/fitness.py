@@ -49,9 +49,7 @@ class Judge:
         if not self.settings.rarity or self.function:
             return merit
         credit = np.zeros(len(merit))
-        _share_food(
-            outcomes.food.reshape(len(merit), -1), np.zeros(outcomes.food[0].size, np.float32), credit
-        )
+        _share_food(outcomes.food.reshape(len(merit), -1), np.zeros(outcomes.food[0].size, np.float32), credit)
         return merit * (1 - self.settings.rarity + self.settings.rarity * credit / max(credit.max(), 1e-9))
 
     def _ask_user(self, brood: Brood, outcomes: Outcomes) -> Array:

@@ -71,9 +71,7 @@ def _sense(pilot: Pilot, world: World, game: Game) -> None:
 def new_pilot(brood: Brood, encoder: Any, control: Control, world: World) -> Pilot:
     network = new_network(encoder.size, int(brood.neurons.max()))
     positions, room = len(world.maze.spots), len(network.biases)
-    choices = [
-        [_competing(control, exits, heading) for heading in range(STILL + 1)] for exits in range(ANY + 1)
-    ]
+    choices = [[_competing(control, exits, heading) for heading in range(STILL + 1)] for exits in range(ANY + 1)]
     return Pilot(
         brood=brood,
         encoder=encoder,

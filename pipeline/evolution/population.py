@@ -56,9 +56,7 @@ class Reproduction(neat.DefaultReproduction):
         return self._bear(super().create_new(genome_type, genome_config, num_genomes), genome_config.rates)
 
     def reproduce(self, config: Any, species: Any, pop_size: int, generation: int) -> dict[int, Genome]:
-        return self._bear(
-            super().reproduce(config, species, pop_size, generation), config.genome_config.rates
-        )
+        return self._bear(super().reproduce(config, species, pop_size, generation), config.genome_config.rates)
 
     def _bear(self, genomes: dict[int, Genome], rates: Rates) -> dict[int, Genome]:
         pairs = np.array([genome.parents for genome in genomes.values()])
@@ -69,9 +67,7 @@ class Reproduction(neat.DefaultReproduction):
         self.ancestors.clear()
         return genomes
 
-    def _adjust_spawn_exact(
-        self, spawn_amounts: list[int], pop_size: int, min_species_size: int
-    ) -> list[int]:
+    def _adjust_spawn_exact(self, spawn_amounts: list[int], pop_size: int, min_species_size: int) -> list[int]:
         # neat-python gives up if it must take more than one genome from any species.
         while sum(spawn_amounts) > pop_size:
             spawn_amounts[spawn_amounts.index(max(spawn_amounts))] -= 1
@@ -84,9 +80,7 @@ class Population:
     def __init__(self, settings: Evolution, inputs: int, outputs: int, seed: int) -> None:
         self.settings = settings
         initial_links = inputs if settings.initial_links is None else min(settings.initial_links, inputs)
-        rates = Rates(
-            inputs, outputs, initial_links, *(getattr(settings, name) for name in Rates._fields[3:])
-        )
+        rates = Rates(inputs, outputs, initial_links, *(getattr(settings, name) for name in Rates._fields[3:]))
         config = SimpleNamespace(
             pop_size=settings.population,
             fitness_criterion="max",
@@ -94,9 +88,7 @@ class Population:
             genome_type=Genome,
             genome_config=SimpleNamespace(rates=rates),
             reproduction_type=Reproduction,
-            reproduction_config=SimpleNamespace(
-                survival_threshold=settings.survival_rate, min_species_size=1
-            ),
+            reproduction_config=SimpleNamespace(survival_threshold=settings.survival_rate, min_species_size=1),
             species_set_type=neat.DefaultSpeciesSet,
             species_set_config=SimpleNamespace(compatibility_threshold=np.inf),
             stagnation_type=neat.DefaultStagnation,
@@ -120,23 +112,24 @@ class Population:
         """Breed the next generation, given the fitness of each genome of `brood`."""
         random.seed(seed)
         config, count = self.neat.config, len(self.species)
-        config.reproduction_config.elitism = min(
-            self.settings.elitism, max(config.pop_size // (2 * count), 1)
-        )
+        config.reproduction_config.elitism = min(self.settings.elitism, max(config.pop_size // (2 * count), 1))
         self._steer_threshold(count)
         self.neat.run(_assigning(fitness), 1)
         for species in self.species.values():
             species.fitness_history = [max(species.fitness_history)] if species.fitness_history else []
 
     def _steer_threshold(self, count: int) -> None:
-        wanted = min(self.settings.species, self.settings.population // 4)
-        if count != wanted:
-            self.threshold *= THRESHOLD_STEP if count > wanted else 1 / THRESHOLD_STEP
-        self.threshold = min(max(self.threshold, LEAST_THRESHOLD), 1 / LEAST_THRESHOLD)
-        # With enough species already, none is founded.
-        self.neat.config.species_set_config.compatibility_threshold = (
-            self.threshold if count < wanted else np.inf
-        )
+        """Lower it while species are too few, but only until the most distant genome would found one."""
+        config = self.neat.config.species_set_config
+        config.compatibility_threshold = np.inf
+        if count < min(self.settings.species, self.settings.population // 4):
+            farthest = max(
+                species.representative.distance(member, None)
+                for species in self.species.values()
+                for member in species.members.values()
+            )
+            self.threshold = max(self.threshold / THRESHOLD_STEP, farthest, LEAST_THRESHOLD)
+            config.compatibility_threshold = self.threshold
 
 
 def _assigning(fitness: Array) -> Callable[..., None]:

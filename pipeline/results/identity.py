@@ -45,9 +45,7 @@ class Run:
     @cached_property
     def setup(self) -> str:
         """What runs have in common if they differ only in their seed."""
-        return digest(
-            [{key: value for key, value in self.settings.items() if key not in FILE_KEYS}, self.sources]
-        )
+        return digest([{key: value for key, value in self.settings.items() if key not in FILE_KEYS}, self.sources])
 
     @property
     def folder(self) -> Path:
@@ -62,9 +60,7 @@ class Run:
 
     def mazes(self, phase: str) -> tuple[Layout, ...]:
         apart = phase == "test" and self.config.test_maze is not None
-        choice, fixed = (
-            (self.config.test_maze, self.test_layouts) if apart else (self.config.maze, self.layouts)
-        )
+        choice, fixed = (self.config.test_maze, self.test_layouts) if apart else (self.config.maze, self.layouts)
         assert choice
         seeds = draw_seeds(self.config.seed, Purpose.MAZE, choice.count, batch=int(apart))
         return fixed or tuple(random_maze(seed, choice.width, choice.height) for seed in seeds.tolist())
@@ -112,10 +108,7 @@ def _effective_settings(config: Config) -> dict[str, Any]:
 
 
 def _paths(choice: MazeChoice) -> list[Path]:
-    return [
-        Path(path).expanduser()
-        for path in ([choice.path] if isinstance(choice.path, str) else choice.path or [])
-    ]
+    return [Path(path).expanduser() for path in ([choice.path] if isinstance(choice.path, str) else choice.path or [])]
 
 
 def _maze_name(path: Path) -> str:

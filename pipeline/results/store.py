@@ -57,9 +57,7 @@ def read_record(folder: Path) -> RunRecord:
     try:
         values = msgspec.json.decode((folder / RECORD).read_bytes(), type=dict)
         if isinstance(values.get("format"), int) and values["format"] > FORMAT:
-            raise InputError(
-                f"{folder} has format {values['format']}, from a newer paclab. Upgrade to open it."
-            )
+            raise InputError(f"{folder} has format {values['format']}, from a newer paclab. Upgrade to open it.")
         return msgspec.convert(values, RunRecord)
     except OSError as error:
         raise InputError(f"cannot read {folder / RECORD}: {error.strerror}.") from None
@@ -68,8 +66,4 @@ def read_record(folder: Path) -> RunRecord:
 
 
 def is_finished(folder: Path) -> bool:
-    return (
-        (folder / RECORD).exists()
-        and (folder / EPISODES_FILE).exists()
-        and read_record(folder).status == "finished"
-    )
+    return (folder / RECORD).exists() and (folder / EPISODES_FILE).exists() and read_record(folder).status == "finished"

@@ -62,9 +62,7 @@ def episode_rows(
     entrant: int = 0,
     first: int = 0,
 ) -> list[Episode]:
-    ends = outcomes.status[entrant][
-        ["score", "dot_score", "ghosts_eaten", "tick", "first_death", "end"]
-    ].tolist()
+    ends = outcomes.status[entrant][["score", "dot_score", "ghosts_eaten", "tick", "first_death", "end"]].tolist()
     ceilings = world.maze.boards["ceiling"].tolist()
     return [
         Episode(

@@ -5,7 +5,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
 from tqdm import tqdm
@@ -32,9 +32,7 @@ def run_locally(runs: Sequence[Run], command: str, cores: int) -> Iterator[Endin
         def show(share: float) -> None:
             bar.update(share - bar.n)
 
-        endings = (
-            _alone(runs[0], command, cores, show) if len(runs) == 1 else _pooled(runs, command, cores, show)
-        )
+        endings = _alone(runs[0], command, cores, show) if len(runs) == 1 else _pooled(runs, command, cores, show)
         bar.set_description_str(f"0/{len(runs)} runs")
         for count, ending in enumerate(endings, 1):
             bar.set_description_str(f"{count}/{len(runs)} runs", refresh=False)
@@ -56,7 +54,8 @@ def _pooled(runs: Sequence[Run], command: str, cores: int, show: Any) -> Iterato
     workers = min(cores, len(runs))
     shares = multiprocessing.RawArray("d", len(runs))
     waiting = list(enumerate(runs))[::-1]
-    pool, active, ended = ProcessPool(workers, initializer=_start_worker, initargs=[shares]), {}, 0
+    active: dict[Future[None], int] = {}
+    pool, ended = ProcessPool(workers, initializer=_start_worker, initargs=[shares]), 0
     try:
         while waiting or active:
             while waiting and len(active) < 8 * workers:

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
@@ -21,7 +22,7 @@ class Plan(NamedTuple):
 
 def plan_sweep(configs: Sequence[Config]) -> Plan:
     setups: dict[bytes, Run] = {}
-    runs = {}
+    runs: dict[Path, Run] = {}
     for config in configs:
         key = msgspec.json.encode(replace(config, seed=0))
         if key not in setups:
@@ -36,8 +37,6 @@ def rehearse(runs: Sequence[Run]) -> None:
     """Play a moment of each set-up. That compiles its kernels once, and finds a fault that all seeds share."""
     for run in {run.setup: run for run in runs}.values():
         config = run.config
-        evolution = replace(
-            config.evolution, generations=2, population=4, replicates=1, validation_episodes=1
-        )
+        evolution = replace(config.evolution, generations=2, population=4, replicates=1, validation_episodes=1)
         brief = replace(config, episodes=1, evolution=evolution, rules=replace(config.rules, max_ticks=2))
         harvest(dataclasses.replace(run, config=brief), 1, lambda share: None)

@@ -47,9 +47,8 @@ def run_sweep(configs: Sequence[Config], command: str) -> int:
         if error:
             failures.append(line)
     played, skipped = len(plan.pending) - len(failures), len(plan.runs) - len(plan.pending)
-    print(
-        f"{played} played, {skipped} already finished, {len(failures)} failed, in {time.perf_counter() - started:.1f} s."
-    )
+    seconds = time.perf_counter() - started
+    print(f"{played} played, {skipped} already finished, {len(failures)} failed, in {seconds:.1f} s.")
     if failures:
         print("These runs failed. The same command tries them again:", *failures, sep="\n", file=sys.stderr)
     return len(failures)
@@ -65,9 +64,10 @@ def _check_writable(folder: Path) -> None:
 
 def _announcement(plan: Plan, cores: int) -> str:
     setups = len({run.setup for run in plan.runs})
-    text = f"{_counted(len(plan.runs), 'run')} of {_counted(setups, 'set-up')}: {len(plan.pending)} to play on {_counted(cores, 'core')}."
+    text = f"{_counted(len(plan.runs), 'run')} of {_counted(setups, 'set-up')}: "
+    text += f"{len(plan.pending)} to play on {_counted(cores, 'core')}."
     if plan.repeats:
-        text += f" Left out: {_counted(plan.repeats, 'repeat')}, differing only in settings that cannot affect the run."
+        text += f" Left out: {_counted(plan.repeats, 'repeat')}, differing only in settings that cannot affect a run."
     return text
 
 

@@ -53,9 +53,7 @@ def parse_text(text: str, source: str = "maze") -> Layout:
             )
     starts = _marks(rows, START)
     if not starts:
-        raise InputError(
-            f"{source}, lines {lines[0][0]} to {lines[-1][0]}: there is no start. Mark it with P."
-        )
+        raise InputError(f"{source}, lines {lines[0][0]} to {lines[-1][0]}: there is no start. Mark it with P.")
     if len(starts) > 1:
         raise InputError(f"{where(starts[1][0] // TILE, starts[1][1] // TILE)}: this is a second start.")
     tiles = tuple(re.sub(f"[{START}{PELLET}{GHOST}{DRAWN_FLOOR}]", FLOOR, row) for row in rows)
@@ -131,9 +129,7 @@ def _read_resources(folder: Path) -> Layout:
         for column, (wall, dot) in enumerate(zip(wall_row, dot_row), 1):
             if wall and dot:
                 raise InputError(f"{dot_map}, line {number}, column {column}: this dot is inside a wall.")
-    rows = _rectangle(
-        ["".join(map(tile, *pair)) for pair in zip(walls.values(), dots.values())], str(maze_map)
-    )
+    rows = _rectangle(["".join(map(tile, *pair)) for pair in zip(walls.values(), dots.values())], str(maze_map))
     layout = Layout(tuple(rows), AIPAC_START, AIPAC_PELLETS)
     return _playable(layout, lambda column, row: f"{maze_map}, line {numbers[row]}, column {column + 1}")
 
@@ -145,12 +141,8 @@ def _read_numbers(path: Path) -> dict[int, list[int]]:
         cells = [cell.strip() for cell in line.rstrip(",").split(",")]
         for column, cell in enumerate(cells, 1):
             if not re.fullmatch(r"[0-9]{1,9}", cell):
-                raise InputError(
-                    f"{path}, line {number}, column {column}: {cell[:20]!r} is not a tile number."
-                )
+                raise InputError(f"{path}, line {number}, column {column}: {cell[:20]!r} is not a tile number.")
         if len(cells) != len(first := next(iter(rows.values()), cells)):
-            raise InputError(
-                f"{path}, line {number}: {len(cells)} tiles, but the first row has {len(first)}."
-            )
+            raise InputError(f"{path}, line {number}: {len(cells)} tiles, but the first row has {len(first)}.")
         rows[number] = list(map(int, cells))
     return rows

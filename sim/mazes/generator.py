@@ -75,9 +75,7 @@ def _close_corridors(
     random: np.random.Generator, across: int, down: int, cage: set[Cell], start: Corridor
 ) -> set[Corridor]:
     cells = set(product(range(across), range(down)))
-    corridors = [
-        (cell, other) for cell in sorted(cells) for other in _neighbours(cell) if cell < other in cells
-    ]
+    corridors = [(cell, other) for cell in sorted(cells) for other in _neighbours(cell) if cell < other in cells]
     closed = {frozenset(pair) for pair in corridors if set(pair) <= cage}
     blocks = {cell: frozenset({cell}) for cell in cells}
     for index in random.permutation(len(corridors)):

@@ -58,7 +58,7 @@ def _free_positions(layout: Layout) -> Array:
     half_tiles = layout.tiles(WALL + GATE).repeat(2, axis=0).repeat(2, axis=1)
     open_sided = np.pad(half_tiles, ((0, 0), (0, 3)), constant_values=False)
     floored = np.pad(open_sided, ((0, 3), (0, 0)), constant_values=True)
-    return ~sliding_window_view(floored, (4, 4)).any(axis=(2, 3))
+    return ~sliding_window_view(floored, (4, 4)).max(axis=(2, 3))
 
 
 def _flood(free: Array, x: int, y: int) -> tuple[Array, int]:
@@ -74,11 +74,11 @@ def _flood(free: Array, x: int, y: int) -> tuple[Array, int]:
 
 
 def _check_edges(layout: Layout, reachable: Array) -> None:
-    for y in np.flatnonzero(reachable[:, 0] != reachable[:, -1]):
+    for y in np.flatnonzero(reachable[:, 0] != reachable[:, -1]).tolist():
         column = 0 if reachable[y, 0] else layout.width - 1
         raise Flaw("this tunnel has only one end: the same rows are closed on the other side", column, y // 2)
     for row, y in ((0, 0), (layout.height - 1, 2 * layout.height - 4)):
-        for x in np.flatnonzero(reachable[y]):
+        for x in np.flatnonzero(reachable[y]).tolist():
             raise Flaw("the outer wall is open here, and tunnels run only from side to side", x // 2, row)
 
 
@@ -90,9 +90,7 @@ def _check_food(layout: Layout, reachable: Array) -> None:
     taken: set[Point] = set()
     for x, y in layout.pellets:
         if not reachable[y // STEP, x // STEP]:
-            raise _flaw_at(
-                (x, y), "Pac-Man cannot reach this pellet (its mark is the top left of 2 x 2 tiles)"
-            )
+            raise _flaw_at((x, y), "Pac-Man cannot reach this pellet (its mark is the top left of 2 x 2 tiles)")
         covered = {(x + dx, y + dy) for dx in range(0, 2 * TILE, STEP) for dy in range(0, 2 * TILE, STEP)}
         if covered & taken:
             raise _flaw_at((x, y), "this pellet overlaps another (a pellet fills 2 x 2 tiles)")
@@ -111,13 +109,11 @@ def _find_cage(layout: Layout, reachable: Array) -> Cage | None:
     door = ((first + last + 1) * TILE // 2 - TILE, (row - 2) * TILE)
     if row < 2 or not reachable[door[1] // STEP, door[0] // STEP]:
         raise Flaw("the gate needs a corridor right above it", first, row)
-    blocked = layout.tiles(WALL)[row + 1 : row + 3].any(axis=0)
+    blocked = layout.tiles(WALL)[row + 1 : row + 3].max(axis=0)
     before, after = np.flatnonzero(blocked[:first]), np.flatnonzero(blocked[first:]) + first
     inside_y = (row + 1) * TILE
     if not (before.size and after.size and after[0] > last and row + 3 < layout.height):
-        raise Flaw(
-            "the gate needs a walled cage below it, two tiles high and as wide as the gate", first, row
-        )
+        raise Flaw("the gate needs a walled cage below it, two tiles high and as wide as the gate", first, row)
     if reachable[inside_y // STEP, door[0] // STEP]:
         raise Flaw("the cage below this gate is open to Pac-Man", first, row)
     return Cage(door, inside_y, int(before[-1] + 1) * TILE, int(after[0] - 2) * TILE)

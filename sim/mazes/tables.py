@@ -128,10 +128,7 @@ def _homes(layout: Layout, numbers: Array) -> list[tuple[int, ...]]:
     if cage := survey(layout).cage:
         (x, y), room = cage.door, cage.right - cage.left
         starts = [cage.left + 2 * (room * ghost // (2 * (MAX_GHOSTS - 1))) for ghost in range(MAX_GHOSTS)]
-        return [
-            (numbers[y // STEP, x // STEP], x, y, start, cage.inside_y, cage.left, cage.right)
-            for start in starts
-        ]
+        return [(numbers[y // STEP, x // STEP], x, y, start, cage.inside_y, cage.left, cage.right) for start in starts]
     marks = (layout.ghost_marks or (layout.start,)) * MAX_GHOSTS
     return [(numbers[y // STEP, x // STEP], x, y, x, y, x, x) for x, y in marks[:MAX_GHOSTS]]
 

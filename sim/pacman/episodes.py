@@ -64,9 +64,7 @@ def play(agent: Any, world: World, fixtures: Array) -> Outcomes:
 
 
 @kernel
-def play_entrants(
-    agent: Any, world: World, game: Game, fixtures: Array, outcomes: Outcomes, entrants: Array
-) -> None:
+def play_entrants(agent: Any, world: World, game: Game, fixtures: Array, outcomes: Outcomes, entrants: Array) -> None:
     """Each of the entrants plays every fixture, and fills its part of `outcomes`."""
     for entrant in entrants:
         agent.enter(entrant)

@@ -41,9 +41,7 @@ class Ghosts(Settings, frozen=True):
         if self.name == "none" and (self.count or self.speed != 1):
             raise ValueError("ghosts=none has no count or speed. Choose some ghosts, such as ghosts=aipac.")
         if self.name != "none" and not self.count:
-            raise ValueError(
-                f"ghosts={self.name} needs a count from 1 to {MAX_GHOSTS}. For none, use ghosts=none."
-            )
+            raise ValueError(f"ghosts={self.name} needs a count from 1 to {MAX_GHOSTS}. For none, use ghosts=none.")
 
 
 RULE_BOOKS = {"aipac": Rules()}

@@ -30,9 +30,7 @@ class AipacGhosts(NamedTuple):
         """A dead ghost that has just turned into the gate decides afresh, and may walk on."""
         ghost = game.ghosts[index]
         if ghost.mode == Mode.ENTERING and ghost.y == world.maze.homes[game.status.board, index].door_y:
-            ghost.heading = _drift_home(
-                world, game, index, world.maze.spots[ghost.position].exits | 1 << DOWN
-            )
+            ghost.heading = _drift_home(world, game, index, world.maze.spots[ghost.position].exits | 1 << DOWN)
             if ghost.heading == DOWN:
                 ghost.y += STEP - CRAWL
             else:

@@ -71,9 +71,7 @@ class Console(NamedTuple):
 def _tile(console: Console, world: World, board: int, sprite: Record, corner: int) -> int:
     """One of the four tiles of a sprite's block, which wraps through a tunnel."""
     column = sprite.column + (corner & 1)
-    return (sprite.row + (corner >> 1)) * console.width + (
-        column if column < world.maze.boards[board].width else 0
-    )
+    return (sprite.row + (corner >> 1)) * console.width + (column if column < world.maze.boards[board].width else 0)
 
 
 @rule
@@ -106,9 +104,7 @@ def build(maze: Maze, inputs: Inputs, frame: Frame) -> Console:
     pellet_value, ghost_value = (SCALED_PELLET, SCALED_GHOST) if inputs.normalize else (RAW_PELLET, RAW_GHOST)
 
     def framed(grid: Array) -> Array:
-        return np.pad(grid, ((0, 0), (0, frame.height - height), (0, frame.width - width))).reshape(
-            boards, area
-        )
+        return np.pad(grid, ((0, 0), (0, frame.height - height), (0, frame.width - width))).reshape(boards, area)
 
     return Console(
         size=pacman_layer + area,

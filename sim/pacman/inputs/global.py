@@ -70,9 +70,7 @@ class Global(NamedTuple):
             )
         for index in range(min(self.pellets.sprites, world.maze.boards[spot.board].pellets)):
             pellet = world.maze.foods[spot.board, index + 1]
-            _emit_sprite(
-                self.pellets, index, pellet.column * scale, pellet.row * scale, game.food[index + 1], signals
-            )
+            _emit_sprite(self.pellets, index, pellet.column * scale, pellet.row * scale, game.food[index + 1], signals)
         _emit_dot_counts(self, spot, signals)
 
 

@@ -44,15 +44,11 @@ class Vector(NamedTuple):
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
         spot, tally = world.maze.spots[game.pacman.position], self.tally
         if self.shows_centroid and tally.dots:
-            _emit_bearing(
-                self.bearings, spot, tally.columns // tally.dots, tally.rows // tally.dots, 0, signals
-            )
+            _emit_bearing(self.bearings, spot, tally.columns // tally.dots, tally.rows // tally.dots, 0, signals)
         for index in range(min(self.pellets, world.maze.boards[spot.board].pellets)):
             if game.food[index + 1]:
                 pellet = world.maze.foods[spot.board, index + 1]
-                _emit_bearing(
-                    self.bearings, spot, pellet.column, pellet.row, self.pellet_slot + 2 * index, signals
-                )
+                _emit_bearing(self.bearings, spot, pellet.column, pellet.row, self.pellet_slot + 2 * index, signals)
         for index in range(min(self.ghosts, len(game.ghosts))):
             ghost, slot = game.ghosts[index], self.ghost_slot + 3 * index
             _emit_bearing(self.bearings, spot, ghost.x // TILE, ghost.y // TILE, slot, signals)

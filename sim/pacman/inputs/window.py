@@ -43,13 +43,9 @@ def sightings(maze: Maze, things: Array, radius: int) -> Sightings:
     views = []
     for index, board in enumerate(maze.boards):
         grid = things[index, :, : board.width].astype(np.uint16)
-        sides = np.where(
-            wraps[index, :, None], np.pad(grid, ((0, 0), margin), "wrap"), np.pad(grid, ((0, 0), margin))
-        )
+        sides = np.where(wraps[index, :, None], np.pad(grid, ((0, 0), margin), "wrap"), np.pad(grid, ((0, 0), margin)))
         spots = maze.spots[board.first : board.first + board.positions]
-        windows = np.lib.stride_tricks.sliding_window_view(
-            np.pad(sides, (margin, (0, 0))), (2 * radius + 2,) * 2
-        )
+        windows = np.lib.stride_tricks.sliding_window_view(np.pad(sides, (margin, (0, 0))), (2 * radius + 2,) * 2)
         views.append(windows[spots["row"], spots["column"]][:, rows, columns])
     seen = np.concatenate(views)
     starts = np.concatenate([[0], np.count_nonzero(seen, axis=1).cumsum()])

@@ -58,9 +58,7 @@ def _emit_ghost(window: Windowed, world: World, game: Game, index: int, signals:
     hunting = game.ghosts[index].mode == Mode.HUNTING
     layer, value = (window.hunting_layer, window.hunting_value) if hunting else (window.blue_layer, 1.0)
     wraps = window.wraps[ghost.board, ghost.row]
-    for shown in (
-        range(column % width, side, width) if wraps else range(max(column, 0), min(column + 1, side))
-    ):
+    for shown in range(column % width, side, width) if wraps else range(max(column, 0), min(column + 1, side)):
         if window.slots[row, shown] >= 0:
             emit(signals, layer + window.slots[row, shown], value)
 

@@ -1,0 +1,1 @@
+"""Seaborn figures. Each module draws one kind and returns a `Picture`."""

@@ -1,0 +1,51 @@
+from pathlib import Path
+
+import pandas as pd
+
+from sim.envs import PacManEnv
+
+ROOT = Path(__file__).parents[1]
+QUICK = "maze=small episodes=3 evolution.generations=4 evolution.population=20 evolution.validation_episodes=16"
+
+
+def run_folders(out="outputs"):
+    return sorted(path.parent for path in Path(out).glob("*/run.json"))
+
+
+def logs(out="outputs", name="episodes"):
+    """Every run's log by folder name, without the timings."""
+    frames = {
+        folder.name: pd.read_parquet(path)
+        for folder in run_folders(out)
+        if (path := folder / f"{name}.parquet").exists()
+    }
+    return {folder: frame.drop(columns="cpu_seconds", errors="ignore") for folder, frame in frames.items()}
+
+
+def assert_same_logs(one, other):
+    for name in ("episodes", "generations", "matches"):
+        ours, theirs = logs(one, name), logs(other, name)
+        assert ours.keys() == theirs.keys()
+        for folder in ours:
+            pd.testing.assert_frame_equal(ours[folder], theirs[folder])
+    assert run_folders(one)
+
+
+def only_tests(out="outputs"):
+    frame = pd.concat(logs(out).values())
+    return frame[frame.phase == "test"]
+
+
+def sketch_env(tmp_path, sketch, **settings):
+    path = tmp_path / "sketch.txt"
+    path.write_text(sketch)
+    env = PacManEnv(path, **settings)
+    env.reset(seed=0)
+    return env
+
+
+def walk(env, moves):
+    """Play moves such as "RRU", and give the last step's observation and info."""
+    for move in moves:
+        observation, _, _, _, info = env.step("UDLR".index(move))
+    return observation, info

@@ -1,0 +1,220 @@
+import math
+from functools import cache
+
+import neat
+import numba
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from pipeline.config.compose import compose_sweep
+from pipeline.evolution.champion import wiring
+from pipeline.evolution.genes import BIAS, FIRST_HIDDEN, FIRST_INPUT, FIRST_OUTPUT, GENE, RESPONSE, brood_of
+from pipeline.evolution.network import absorb, fire, forget, load, new_network, output
+from pipeline.evolution.population import Population
+from pipeline.evolution.trainer import Trainer
+from pipeline.results.identity import identify
+from sim.envs import PacManEnv
+from sim.jit import fields, new_record
+from sim.pacman.inputs.signals import Signals, emit
+
+GROWING = "evolution.add_neuron=0.5 evolution.add_link=0.9 evolution.response_mutation_rate=0.3 evolution.population=30"
+
+
+@cache
+def config(overrides=""):
+    return compose_sweep(overrides.split())[0]
+
+
+@numba.njit
+def _answer(network, signals, brood, genome, cases, remembers, levels):
+    load(network, brood, genome)
+    sums = np.zeros_like(network.biases)
+    for case in range(len(cases)):
+        if case == 0 or not remembers:
+            forget(network)
+        for slot in range(cases.shape[1]):
+            emit(signals, slot, cases[case, slot])
+        absorb(network, signals, network.biases, sums)
+        fire(network, sums)
+        for index in range(levels.shape[1]):
+            levels[case, index] = output(network, index, levels.shape[1])
+
+
+def answers(brood, genome, cases, outputs, remembers=True):
+    """The squashed outputs of paclab's network for each case in turn."""
+    inputs, levels = cases.shape[1], np.zeros((len(cases), outputs))
+    signals = Signals(np.zeros(inputs + 1, "u4"), np.zeros(inputs + 1, "f4"), new_record(fields(length="u4")))
+    _answer(new_network(inputs, brood.neurons[genome]), signals, brood, genome, cases, remembers, levels)
+    return 1 / (1 + np.exp(-levels.clip(-50, 50)))
+
+
+def logistic(level):
+    return 1 / (1 + math.exp(-max(level, -50)))
+
+
+def node_evals(genes):
+    """The same graph as neat-python describes one: it multiplies by the response, and adds the bias after."""
+    neurons, links = wiring(genes)
+    return [
+        (
+            number,
+            logistic,
+            sum,
+            sum(weight for source, target, weight in links if (source, target) == (BIAS, number)) / response,
+            1 / response,
+            [(source, weight) for source, target, weight in links if target == number and source != BIAS],
+        )
+        for number, response in neurons
+    ]
+
+
+def grown(overrides, inputs, outputs, seed, generations=25):
+    population = Population(config(overrides).evolution, inputs, outputs, seed)
+    for generation in range(generations):
+        population.step(
+            population.brood.links + np.random.default_rng(generation).random(len(population.brood.links)),
+            seed + generation,
+        )
+    return population
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_network_agrees_with_neat_pythons(seed):
+    brood = grown(f"{GROWING} evolution.add_recurrent_link=0", 6, 4, seed).brood
+    assert np.median(brood.neurons) > 12
+    cases = np.random.default_rng(seed).normal(size=(5, 6))
+    for genome in range(30):
+        theirs = neat.nn.FeedForwardNetwork(
+            range(FIRST_INPUT, FIRST_INPUT + 6),
+            range(FIRST_OUTPUT, FIRST_OUTPUT + 4),
+            node_evals(brood.genome(genome)),
+        )
+        assert answers(brood, genome, cases, 4) == pytest.approx(
+            np.array([theirs.activate(case) for case in cases]), abs=1e-5
+        )
+
+
+def test_recurrent_links_agree_with_neat_pythons():
+    first, second = FIRST_OUTPUT, FIRST_OUTPUT + 1
+    rows = [(RESPONSE, first, 0.7), (FIRST_INPUT, first, 1.5), (first, first, -2), (second, first, 3)]
+    rows += [(RESPONSE, second, 1), (BIAS, second, -0.5), (FIRST_INPUT, second, -1), (second, second, 2)]
+    genes, cases = (
+        np.array([(*row, True) for row in rows], GENE),
+        np.array([[1.0], [1.0], [0.0], [-2.0], [1.0]]),
+    )
+    theirs = neat.nn.RecurrentNetwork([FIRST_INPUT], [first, second], node_evals(genes))
+    ours = answers(brood_of([genes]), 0, cases, 2)
+    assert ours == pytest.approx(np.array([theirs.activate(case) for case in cases]), abs=1e-6)
+    assert ours[0, 0] != ours[1, 0]
+
+
+def test_xor_evolves_a_working_hidden_neuron():
+    cases, wanted = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
+    settings = "evolution.weight_perturbation=3 evolution.mutation_rate=0.8"
+    settings += " evolution.mutation_spread=3 evolution.add_neuron=0.2"
+    population = Population(config(settings).evolution, 2, 1, 0)
+    for generation in range(300):
+        brood = population.brood
+        errors = np.array([answers(brood, genome, cases, 1, remembers=False)[:, 0] - wanted for genome in range(150)])
+        if np.abs(errors).max(axis=1).min() < 0.3:
+            break
+        population.step(4 - (errors**2).sum(axis=1), generation)
+    best = np.abs(errors).max(axis=1).argmin()
+    assert np.abs(errors[best]).max() < 0.3
+    assert brood.neurons[best] > 1
+
+
+@given(st.integers(0, 2**32), st.sampled_from([4, 7, 30]), st.sampled_from([0, 1, 5]))
+def test_breeding_keeps_genomes_well_formed(seed, size, elitism):
+    overrides = f"{GROWING} evolution.add_recurrent_link=0.5 evolution.remove_link=0.5 evolution.max_neurons=3"
+    settings = replace(config(overrides).evolution, population=size, elitism=elitism, max_stagnation=2)
+    population = Population(settings, 3, 2, seed)
+    for generation in range(15):
+        population.step(np.random.default_rng(seed + generation).integers(3, size=size) ** 8.0, seed + generation)
+    brood = population.brood
+    assert len(brood.links) == size
+    for genome in range(size):
+        genes = brood.genome(genome)
+        ends = genes[["target", "source"]].tolist()
+        neurons, links = wiring(genes)
+        assert ends == sorted(set(ends))
+        assert (len(neurons), len(links)) == (brood.neurons[genome], brood.links[genome])
+        assert len(neurons) <= 2 + 3
+        assert {end for link in links for end in link[:2] if end >= FIRST_HIDDEN} <= dict(neurons).keys()
+
+
+def test_species_settle_near_the_target():
+    assert 4 <= len(grown("evolution.species=5", 20, 4, 0, 40).species) <= 12
+    assert len(grown("evolution.species=1", 20, 4, 0, 40).species) == 1
+
+
+def test_crossover_mixes_two_parents():
+    changes = ("mutation_rate", "add_link", "add_neuron", "remove_link", "add_recurrent_link")
+    still = " ".join(f"evolution.{change}=0" for change in changes)
+    for rate, mixes in ((1, True), (0, False)):
+        population = Population(
+            config(f"{still} evolution.initial_links=null evolution.crossover_rate={rate}").evolution, 9, 1, 0
+        )
+        parents = np.array([population.brood.genome(genome)["weight"][1:] for genome in range(150)])
+        population.step(np.arange(150.0), 0)
+        children = [population.brood.genome(genome)["weight"][1:] for genome in range(150)]
+        givers = [np.count_nonzero((parents == child).any(axis=1)) for child in children]
+        assert all((parents == child).any(axis=0).all() for child in children)
+        assert max(givers) == 1 + mixes
+
+
+def trained(overrides, generations=5):
+    settings = config(f"evolution.population=30 evolution.validation_episodes=8 {overrides}")
+    trainer = Trainer(settings, identify(settings).mazes("train"))
+    for _ in range(generations):
+        trainer.step()
+    return trainer
+
+
+@pytest.mark.parametrize("ai", ["windowed", "global", "vector", "console"])
+def test_the_pilot_plays_the_network_on_the_environments_inputs(ai):
+    """Its cached and incremental sums give the moves that plain sums over all inputs give."""
+    trainer = trained(f"experiment=aipac ai={ai} ghosts=aipac rules.release_ticks=9 inputs.normalize=true {GROWING}", 8)
+    champion, episode = trainer.champion, max(trainer.validation, key=lambda episode: episode.score)
+    env = PacManEnv(ai=ai, ghosts="aipac", rules={"release_ticks": 9})
+    actions = ["UDLR".index(action) for action in episode.actions]
+    seen = [env.reset(seed=episode.episode_seed)[0]] + [env.step(action)[0] for action in actions]
+    outputs = answers(champion.pilot(trainer.world).brood, 0, np.array(seen[:-1], float), 4)
+    assert episode.score > 100
+    assert outputs[np.arange(len(actions)), actions] == pytest.approx(outputs.max(axis=1), abs=1e-4)
+
+
+@pytest.mark.parametrize("moves", ["any", "legal", "forward"])
+@pytest.mark.parametrize("enforce", [False, True])
+def test_control_limits_the_requests(moves, enforce):
+    trainer = trained(f"control.moves={moves} control.enforce_intersections={enforce} evolution.random_search=true", 30)
+    env, blocked, reversed_, changed_in_corridor = PacManEnv(), False, False, False
+    game, spots = env._driver.game, env._driver.world.maze.spots
+    for episode in trainer.training:
+        env.reset()
+        for action in map("UDLR".index, episode.actions):
+            exits, heading = int(spots[game.pacman.position].exits), int(game.pacman.heading)
+            blocked |= not exits >> action & 1
+            reversed_ |= action == heading ^ 1
+            changed_in_corridor |= exits in (0b0011, 0b1100) and bool(exits >> heading & 1) and action != heading
+            env.step(action)
+    assert (blocked, reversed_) == (moves == "any", moves != "forward")
+    assert changed_in_corridor == (moves != "forward" and not enforce)
+
+
+@pytest.mark.parametrize(("method", "combine"), [("minimum", np.min), ("average", np.mean), ("median", np.median)])
+def test_replicates_are_scored_by_the_method(method, combine):
+    trainer = trained(f"ghosts=aipac rules.release_ticks=9 evolution.replicates=4 evolution.scoring_method={method}")
+    for row in trainer.generations:
+        scores = [episode.score for episode in trainer.training if episode.generation == row.generation]
+        assert len(scores) == 4
+        assert row.best_score == combine(scores)
+
+
+def test_the_penalty_divides_by_the_enabled_links():
+    trainer = trained("evolution.penalize_links=true evolution.rarity=0 evolution.add_neuron=1")
+    for row, episode in zip(trainer.generations, trainer.training, strict=True):
+        assert row.best_fitness == episode.score / row.links
