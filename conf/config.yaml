@@ -37,31 +37,31 @@ control:
 
 evolution:
   population: 150
-  generations: 2000 # only a stopping point: a longer run extends a shorter one
+  generations: 6000 # only a stopping point: a longer run extends a shorter one
   stop_at_ceiling: true # without ghosts, stop once the champion clears the maze
-  restart_after: 0 # generations without a better score before a fresh population; 0 is never
+  restart_after: 300 # generations without a better score before a fresh population; 0 is never
   replicates: 5 # training episodes for each genome; without ghosts one is enough, and one is played
   scoring_method: average # of the replicates: minimum, average or median
   penalize_links: false # divide the fitness by the enabled links
-  rarity: 0.0 # the share of fitness that goes to eating what the rest of the population leaves
+  clone_penalty: 0.5 # the share of fitness lost for leaving the same dots as a younger genome
   fitness: null # FILE.py:function, in place of the score
   validation_episodes: 200 # with ghosts, the champion is chosen on these
   random_search: false # draw every generation afresh, as a control
-  initial_links: 10 # for each output; null links every input
-  species: 5 # the compatibility threshold is steered towards this many
+  initial_links: 3 # for each output; null links every input
+  species: 2 # the compatibility threshold is steered towards this many
   compatibility_threshold: 0.26 # where it starts
   max_stagnation: 50 # generations that a species may go without improving
   survival_rate: 0.25 # the share of a species that breeds
-  elitism: 1 # genomes of each species that are copied unchanged
+  elitism: 15 # genomes of each species that are copied unchanged
   crossover_rate: 0.7
   add_link: 0.5 # these four are chances for each child
-  add_recurrent_link: 0.02
-  add_neuron: 0.03
+  add_recurrent_link: 0.005
+  add_neuron: 0.005
   remove_link: 0.05
   max_neurons: 24 # hidden ones
   mutation_rate: 0.25 # the chance for each weight
   mutation_spread: 30.0 # each child's rate is divided by up to this much
-  weight_perturbation: 0.5 # the most that a weight moves
+  weight_perturbation: 1.0 # the most that a weight moves
   weight_replace_rate: 0.25 # the share of mutated weights that are drawn anew
   response_mutation_rate: 0.0 # the chance for each neuron
   response_perturbation: 0.15

@@ -39,9 +39,9 @@ class PacManEnv(gymnasium.Env[Array, int]):
         if render_mode is not None:
             raise InputError(f"render_mode={render_mode!r} is not supported.")
         world = build_world([load_maze(maze)], named_rules(rules), named_ghosts(ghosts))
-        encoder = build_encoder(ai, world.maze, checked(Inputs, inputs, "inputs"), frame_of(world))
+        encoder = build_encoder(ai, world, checked(Inputs, inputs, "inputs"), frame_of(world))
         self._driver = Driver(world, new_observer(world, encoder))
-        self._inputs = self._driver.observer.inputs
+        self._inputs = self._driver.observer.inputs.reshape(-1)
         self._score, self._playing = 0, False
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
         self.observation_space = gymnasium.spaces.Box(-LARGEST_INPUT, LARGEST_INPUT, self._inputs.shape)

@@ -215,6 +215,6 @@ def test_replicates_are_scored_by_the_method(method, combine):
 
 
 def test_the_penalty_divides_by_the_enabled_links():
-    trainer = trained("evolution.penalize_links=true evolution.rarity=0 evolution.add_neuron=1")
+    trainer = trained("evolution.penalize_links=true evolution.clone_penalty=0 evolution.add_neuron=1")
     for row, episode in zip(trainer.generations, trainer.training, strict=True):
         assert row.best_fitness == episode.score / row.links

@@ -11,7 +11,7 @@ evolution:
   replicates: 5
   scoring_method: minimum
   penalize_links: false
-  rarity: 0.0
+  clone_penalty: 0.0
   initial_links: null
   species: 5
   compatibility_threshold: 0.26

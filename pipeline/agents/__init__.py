@@ -2,7 +2,8 @@
 
 - `VERSION`, raised whenever its play changes;
 - `Options`, the schema of its YAML file;
-- `build(options, world)`, which returns a NamedTuple with the methods in `sim.pacman.episodes`.
+- `build(options, world)`, which returns a NamedTuple with the methods in `sim.pacman.episodes`;
+- `fingerprint(options)`, if it reads a file: what of it identifies the run.
 """
 
 from types import ModuleType

@@ -37,7 +37,7 @@ class Evolution(Settings, frozen=True):
     replicates: Annotated[int, Meta(ge=1, le=1000)]
     scoring_method: Literal["minimum", "average", "median"]
     penalize_links: bool
-    rarity: Share
+    clone_penalty: Share
     fitness: str | None
     validation_episodes: Annotated[int, Meta(ge=1, le=10_000)]
     random_search: bool

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import numpy as np
-
 from pipeline.config.schema import Control
 from pipeline.evolution.genes import Brood
 from pipeline.evolution.pilot import Pilot, new_pilot
@@ -32,11 +30,11 @@ class Arena:
         self.seats = [new_seat() for _ in range(threads)]
         self.helpers = ThreadPoolExecutor(max(threads - 1, 1))
 
-    def play(self, brood: Brood, fixtures: Array) -> Outcomes:
-        """Every genome plays every fixture. No result depends on which thread played it."""
-        genomes, threads = len(brood.links), min(len(self.seats), len(brood.links))
-        outcomes = new_outcomes(self.seats[0].world, genomes, len(fixtures))
-        shares = [np.arange(first, genomes, threads) for first in range(threads)]
+    def play(self, brood: Brood, fixtures: Array, entrants: Array) -> Outcomes:
+        """Every entrant plays every fixture. No result depends on which thread played it."""
+        threads = max(min(len(self.seats), len(entrants)), 1)
+        outcomes = new_outcomes(self.seats[0].world, len(brood.links), len(fixtures))
+        shares = [entrants[first::threads].copy() for first in range(threads)]
         jobs = [
             self.helpers.submit(seat.play, brood, fixtures, outcomes, share)
             for seat, share in zip(self.seats[1:], shares[1:])

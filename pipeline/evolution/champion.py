@@ -7,7 +7,7 @@ import numpy as np
 
 from pipeline.config.schema import Control
 from pipeline.evolution.genes import BIAS, FIRST_HIDDEN, FIRST_INPUT, FIRST_OUTPUT, GENE, RESPONSE, brood_of
-from pipeline.evolution.pilot import OUTPUTS, Pilot, new_pilot
+from pipeline.evolution.pilot import Pilot, new_pilot, outputs_of
 from sim.errors import InputError
 from sim.jit import Array
 from sim.pacman.inputs import build_encoder
@@ -25,17 +25,17 @@ class Champion(msgspec.Struct, frozen=True):
     links: list[tuple[int, int, float]]  # source, target and weight
 
     def pilot(self, world: World) -> Pilot:
-        encoder = build_encoder(self.ai, world.maze, self.inputs, self.frame)
-        self._check_wiring(encoder.size)
+        encoder = build_encoder(self.ai, world, self.inputs, self.frame)
+        self._check_wiring(encoder.size, outputs_of(encoder))
         rows = [(target, source, weight) for source, target, weight in self.links]
         rows += [(number, RESPONSE, response) for number, response in self.neurons]
         genes = np.array([(source, target, weight, True) for target, source, weight in sorted(rows)], GENE)
         return new_pilot(brood_of([genes]), encoder, self.control, world)
 
-    def _check_wiring(self, inputs: int) -> None:
+    def _check_wiring(self, inputs: int, output_count: int) -> None:
         """Kernels check no index, so an edited file must not get that far."""
         numbers = {number for number, response in self.neurons if response > 0}
-        outputs = set(range(FIRST_OUTPUT, FIRST_OUTPUT + OUTPUTS))
+        outputs = set(range(FIRST_OUTPUT, FIRST_OUTPUT + output_count))
         ends = {(source, target) for source, target, _ in self.links}
         if not (
             len(numbers) == len(self.neurons)

@@ -8,7 +8,7 @@ from pipeline.config.schema import Evolution
 from pipeline.evolution.genes import Brood
 from pipeline.user_code import load_named
 from sim.errors import InputError
-from sim.jit import Array, kernel
+from sim.jit import Array
 from sim.pacman.episodes import Outcomes
 from sim.pacman.state import END_NAMES
 
@@ -45,12 +45,17 @@ class Judge:
         return merit / np.maximum(brood.links, 1) if self.settings.penalize_links else merit
 
     def fitness(self, merit: Array, outcomes: Outcomes) -> Array:
-        """[genome]: the merit, raised for eating what most others leave, which keeps every dot in reach."""
-        if not self.settings.rarity or self.function:
+        """[genome]: the merit, cut for a genome that left the same dots as a younger one.
+
+        Most mutations change nothing, so copies of one route would otherwise be all the parents.
+        """
+        if not self.settings.clone_penalty or self.function or self.settings.penalize_links:
             return merit
-        credit = np.zeros(len(merit))
-        _share_food(outcomes.food.reshape(len(merit), -1), np.zeros(outcomes.food[0].size, np.float32), credit)
-        return merit * (1 - self.settings.rarity + self.settings.rarity * credit / max(credit.max(), 1e-9))
+        leftovers = [left.tobytes() for left in outcomes.food]
+        youngest = list({left: genome for genome, left in enumerate(leftovers)}.values())
+        fitness = merit * (1 - self.settings.clone_penalty)
+        fitness[youngest] = merit[youngest]
+        return fitness
 
     def _ask_user(self, brood: Brood, outcomes: Outcomes) -> Array:
         assert self.function
@@ -64,16 +69,3 @@ class Judge:
                 f"but returned {np.array2string(merit, threshold=6)} of shape {merit.shape}."
             )
         return merit.astype(float)
-
-
-@kernel
-def _share_food(left: Array, worth: Array, credit: Array) -> None:
-    """Each dot is worth 1, shared among the genomes that ate it."""
-    for genome in range(len(left)):
-        for food in range(len(worth)):
-            worth[food] += np.float32(1 - left[genome, food])
-    for food in range(len(worth)):
-        worth[food] = 1 / max(worth[food], 1)
-    for food in range(len(worth)):
-        for genome in range(len(left)):
-            credit[genome] += worth[food] * np.float32(1 - left[genome, food])

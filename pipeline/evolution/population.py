@@ -64,6 +64,7 @@ class Reproduction(neat.DefaultReproduction):
         for index, genome in enumerate(genomes.values()):
             genome.brood, genome.index = self.brood, index
             genome.parents = (index, NO_PARENT)  # should it be kept as an elite
+        self.origins = np.where(pairs[:, 1] == NO_PARENT, pairs[:, 0], NO_PARENT)
         self.ancestors.clear()
         return genomes
 
@@ -103,6 +104,11 @@ class Population:
     @property
     def brood(self) -> Brood:
         return self.neat.reproduction.brood
+
+    @property
+    def origins(self) -> Array:
+        """[genome]: an elite's place in the previous brood, and NO_PARENT for any other."""
+        return self.neat.reproduction.origins
 
     @property
     def species(self) -> dict[int, Any]:

@@ -7,16 +7,17 @@ import numpy as np
 
 from pipeline.config.schema import Config
 from pipeline.evolution.arena import Arena, Seat
+from pipeline.evolution.breeding import NO_PARENT
 from pipeline.evolution.champion import Champion, wiring
 from pipeline.evolution.fitness import Judge
 from pipeline.evolution.genes import Brood, brood_of
-from pipeline.evolution.pilot import OUTPUTS
+from pipeline.evolution.pilot import outputs_of
 from pipeline.evolution.population import Population
 from pipeline.results.tables import Episode, Generation, episode_rows
 from sim.chance import Purpose, draw_seeds
 from sim.jit import Array
 from sim.mazes.layout import Layout
-from sim.pacman.episodes import draw_fixtures
+from sim.pacman.episodes import Outcomes, draw_fixtures
 from sim.pacman.inputs import build_encoder
 from sim.pacman.inputs.options import frame_of
 from sim.pacman.world import build_world
@@ -27,6 +28,7 @@ HEAT = 8  # a challenger first plays 1 in this many of the validation episodes
 class Trainer:
     champion: Champion
     population: Population
+    outcomes: Outcomes  # of its brood
 
     def __init__(self, config: Config, layouts: Sequence[Layout], threads: int = 1) -> None:
         self.config, self.settings = config, config.evolution
@@ -46,7 +48,7 @@ class Trainer:
         self.fitness = np.zeros(0)  # of the population's brood
 
     def _new_seat(self) -> Seat:
-        encoder = build_encoder(self.config.ai.name, self.world.maze, self.config.inputs, self.frame)
+        encoder = build_encoder(self.config.ai.name, self.world, self.config.inputs, self.frame)
         return Seat(self.world, encoder, self.config.control)
 
     def _fixtures(self, purpose: Purpose, each_maze: int, batch: int = 0) -> Array:
@@ -66,11 +68,11 @@ class Trainer:
         self._breed(generation)
         brood = self.population.brood
         fixtures = self._fixtures(Purpose.TRAIN, self.settings.replicates, generation)
-        outcomes = self.arena.play(brood, fixtures)
+        outcomes, ticks = self._play(brood, fixtures)
         scores = self.judge.scores(outcomes, self.settings.scoring_method)
         merit = self.judge.merit(brood, outcomes, scores)
         self.fitness = self.judge.fitness(merit, outcomes)
-        best, ticks = int(merit.argmax()), int(outcomes.status["tick"].sum())
+        best = int(merit.argmax())
         self.training += episode_rows(self.world, "train", generation, fixtures, outcomes, best)
         if merit[best] > self.line_best:
             self.line_best, self.line_improved = float(merit[best]), generation
@@ -91,29 +93,40 @@ class Trainer:
             )
         )
 
+    def _play(self, brood: Brood, fixtures: Array) -> tuple[Outcomes, int]:
+        """Also counts the ticks really simulated: without chance, an elite keeps its last episodes."""
+        origins = self.population.origins if not self.has_chance else np.full(len(brood.links), NO_PARENT)
+        kept, fresh = np.flatnonzero(origins != NO_PARENT), np.flatnonzero(origins == NO_PARENT)
+        outcomes = self.arena.play(brood, fixtures, fresh)
+        for now, before in zip(outcomes, self.outcomes if len(kept) else ()):
+            now[kept] = before[origins[kept]]
+        self.outcomes = outcomes
+        return outcomes, int(outcomes.status["tick"][fresh].sum())
+
     def _breed(self, generation: int) -> None:
         seed = int(draw_seeds(self.config.seed, Purpose.BREEDING, 1, generation)[0])
         stuck = 0 < self.settings.restart_after < generation - self.line_improved and not self.has_chance
         if generation == 0 or stuck or self.settings.random_search:
-            self.population = Population(self.settings, self.arena.seats[0].encoder.size, OUTPUTS, seed)
+            encoder = self.arena.seats[0].encoder
+            self.population = Population(self.settings, encoder.size, outputs_of(encoder), seed)
             self.line_best = -np.inf
         else:
             self.population.step(self.fitness, seed)
 
     def _challenge(self, challenger: Brood, generation: int) -> int:
         """Make it the champion if it does better on the validation episodes. Returns the ticks played."""
-        ticks, fixtures = 0, self.validation_fixtures
+        ticks, fixtures, alone = 0, self.validation_fixtures, np.arange(1)
         if (
             self.validation
             and len(fixtures) >= 2 * HEAT
             and not self.judge.function
             and not self.settings.penalize_links
         ):
-            heat = self.arena.play(challenger, fixtures[: len(fixtures) // HEAT]).status
+            heat = self.arena.play(challenger, fixtures[: len(fixtures) // HEAT], alone).status
             ticks += int(heat["tick"].sum())
             if heat["score"].mean() + heat["score"].std() / np.sqrt(heat.size) / 2 < self.champion_merit:
                 return ticks
-        outcomes = self.arena.play(challenger, fixtures)
+        outcomes = self.arena.play(challenger, fixtures, alone)
         merit = float(self.judge.merit(challenger, outcomes, self.judge.scores(outcomes, "average"))[0])
         if merit > self.champion_merit:
             config = self.config

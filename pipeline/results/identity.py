@@ -75,14 +75,14 @@ def identify(config: Config) -> Run:
     settings = _effective_settings(config)
     layouts, test_layouts = _fixed_layouts(config.maze), _fixed_layouts(config.test_maze)
     module = agent_module(config.agent.name)
-    files = module.files(config.agent) if hasattr(module, "files") else []
     sources = {
         "rules": world.VERSION,
         "agent": module.VERSION,
         "mazes": [layout.digest for layout in layouts],
         "test_mazes": [layout.digest for layout in test_layouts],
-        "files": [digest(path.read_bytes()) for path in files],
     }
+    if hasattr(module, "fingerprint"):
+        sources["agent_file"] = digest(module.fingerprint(config.agent))
     if fitness := settings.get("evolution.fitness"):
         sources["fitness"] = [digest(file_of(fitness).read_bytes()), fitness.rpartition(":")[2]]
     return Run(config, settings, sources, layouts, test_layouts)

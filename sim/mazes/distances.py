@@ -1,5 +1,7 @@
 """Maze distances in ticks. The tables are quadratic, so only those who need one build it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from sim.errors import InputError
@@ -9,25 +11,60 @@ from sim.mazes.tables import Maze
 FAR = 0x7FFF
 MAX_ENTRIES = 400_000_000
 
+Pairs = tuple[Array, Array]  # targets, and a position that is at distance 0 from each
+
+
+def position_distances(maze: Maze) -> Array:
+    """int16[position, other.local]"""
+    return distance_table(maze, int(maze.boards["positions"].max()), lambda spots: (spots["local"],) * 2)
+
+
+def food_distances_round_pellets(maze: Maze, detour: int) -> Array:
+    """As `food_distances`, but passing over a pellet's place counts as up to `detour` ticks."""
+    spots = maze.spots.copy()
+    centres = np.setdiff1d(pellet_positions(maze), maze.boards["start"])
+    spots["next"][centres] = centres[:, None]
+    direct = food_distances(maze)
+    return np.minimum(food_distances(maze._replace(spots=spots)), direct.clip(max=FAR - detour) + detour)
+
+
+def pellet_positions(maze: Maze) -> Array:
+    """uint32[board, pellet]: a position that eats it, in the middle of those that do; else the start."""
+    positions = np.repeat(maze.boards["start"][:, None], maze.boards["pellets"].max() + 1, axis=1)
+    spots, foods = maze.spots, maze.foods[maze.spots["board"], maze.spots["pellet"]]
+    centres = np.flatnonzero(
+        (spots["pellet"] > 0) & (spots["column"] == foods["column"]) & (spots["row"] == foods["row"])
+    )[::-1]
+    positions[spots["board"][centres], spots["pellet"][centres]] = centres
+    return positions
+
 
 def food_distances(maze: Maze) -> Array:
     """int16[position, food]: ticks to the nearest position that eats it."""
-    spots = maze.spots
-    eats = np.column_stack([spots["pellet"], spots["block"]])
-    positions, slots = np.nonzero(eats)
-    return np.ascontiguousarray(_spread(spots, eats[positions, slots], positions, maze.foods.shape[1]).T)
+
+    def eaters(spots: Array) -> Pairs:
+        eats = np.column_stack([spots["pellet"], spots["block"]])
+        positions, slots = np.nonzero(eats)
+        return eats[positions, slots], positions
+
+    return distance_table(maze, maze.foods.shape[1], eaters)
 
 
-def _spread(spots: Array, groups: Array, sources: Array, count: int) -> Array:
-    """int16[group, position]: the distance from the nearest of the group's sources."""
-    if count * len(spots) > MAX_ENTRIES:
+def distance_table(maze: Maze, targets: int, pairs_of: Callable[[Array], Pairs]) -> Array:
+    """int16[position, target]. `pairs_of` is given one board's spots, and numbers them from 0."""
+    if targets * len(maze.spots) > MAX_ENTRIES:
         raise InputError(
-            f"a table of maze distances would need {count * len(spots):,} entries; "
+            f"this set-up needs a table of {targets * len(maze.spots):,} maze distances; "
             f"the limit is {MAX_ENTRIES:,}. Use a smaller maze."
         )
-    order = np.argsort(groups, kind="stable")
-    starts = np.searchsorted(groups[order], np.arange(count + 1))
-    return breadth_first(np.ascontiguousarray(spots["next"]), sources[order], starts)
+    table = np.empty((len(maze.spots), targets), np.int16)
+    for board in maze.boards:
+        here = slice(board.first, board.first + board.positions)
+        groups, sources = pairs_of(maze.spots[here])
+        order = np.argsort(groups, kind="stable")
+        starts = np.searchsorted(groups[order], np.arange(targets + 1))
+        table[here] = breadth_first(maze.spots[here]["next"] - board.first, sources[order].astype(int), starts).T
+    return table
 
 
 @allocating_kernel
@@ -61,5 +98,5 @@ def nearest_food(distances: Array, food: Array, first: int, last: int) -> int:
     """The least of one position's food distances, among the uneaten of `first` to `last`; FAR if none."""
     nearest = np.int16(FAR)
     for index in range(np.uint32(first), np.uint32(last + 1)):
-        nearest = min(nearest, distances[index] if food[index] else np.int16(FAR))
+        nearest = min(nearest, np.int16((distances[index] | food[index] - 1) & FAR))  # without a branch, to vectorise
     return nearest  # type: ignore[return-value]

@@ -92,12 +92,17 @@ def keeps_pace(world: World, ghost: Record) -> bool:
 
 
 @rule
+def dot_in_block(game: Game, spot: Record) -> bool:
+    food = game.food
+    return food[spot.block[0]] | food[spot.block[1]] | food[spot.block[2]] | food[spot.block[3]] != 0
+
+
+@rule
 def eat_dots(game: Game, spot: Record) -> None:
     """A dot in his block makes him eat every dot that he touches."""
-    food = game.food
-    if food[spot.block[0]] | food[spot.block[1]] | food[spot.block[2]] | food[spot.block[3]]:
+    if dot_in_block(game, spot):
         for index in range(spot.reach):
-            if food[spot.covered[index]]:
+            if game.food[spot.covered[index]]:
                 eat(game, spot.covered[index], DOT_POINTS)
 
 

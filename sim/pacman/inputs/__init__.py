@@ -1,4 +1,4 @@
-"""Input encodings. Each is a module with `OPTIONS`, the settings that it reads, and `build(maze, inputs, frame)`.
+"""Input encodings. Each is a module with `OPTIONS`, the settings that it reads, and `build(world, inputs, frame)`.
 
 `build` returns a NamedTuple with a `size` and some of the methods in `signals`.
 """
@@ -6,16 +6,16 @@
 from typing import Any
 
 from sim.errors import InputError, plugin
-from sim.mazes.tables import Maze
 from sim.pacman.inputs.options import Frame, Inputs
+from sim.pacman.world import World
 
 
 def options_of(name: str) -> tuple[str, ...]:
     return plugin(__name__, name, "ai").OPTIONS
 
 
-def build_encoder(name: str, maze: Maze, inputs: Inputs, frame: Frame) -> Any:
-    encoder = plugin(__name__, name, "ai").build(maze, inputs, frame)
+def build_encoder(name: str, world: World, inputs: Inputs, frame: Frame) -> Any:
+    encoder = plugin(__name__, name, "ai").build(world, inputs, frame)
     if encoder.size == 0:
         raise InputError(f"these settings leave ai={name} with no inputs at all.")
     return encoder

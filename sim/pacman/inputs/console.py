@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.errors import InputError
 from sim.jit import Array, Record, rule
-from sim.mazes.tables import Maze, food_grids
+from sim.mazes.tables import food_grids
 from sim.pacman.inputs.options import Frame, Inputs
 from sim.pacman.inputs.signals import SIGN, Signals, emit
 from sim.pacman.state import Game, Mode
@@ -91,7 +91,8 @@ def _is_marked(signals: Signals, first: int, slot: int) -> bool:
     return False
 
 
-def build(maze: Maze, inputs: Inputs, frame: Frame) -> Console:
+def build(world: World, inputs: Inputs, frame: Frame) -> Console:
+    maze = world.maze
     boards, height, width = maze.walls.shape
     if width > frame.width or height > frame.height:
         raise InputError(

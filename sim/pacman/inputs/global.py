@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.directions import DOWN, LEFT, RIGHT, UP, has
-from sim.jit import Array, Record, rule
+from sim.jit import Array, Record, rule, signed
 from sim.mazes.layout import TILE
-from sim.mazes.tables import Maze, food_grids
+from sim.mazes.tables import food_grids
 from sim.pacman.inputs.options import Frame, Inputs
 from sim.pacman.inputs.signals import SIGN, Signals, emit
 from sim.pacman.state import Game
@@ -38,17 +38,24 @@ class Global(NamedTuple):
     most_slot: int
     tile_scale: float
     count_scales: Array  # float[board]
-    full: Array  # int32[board, axis, line]: the dots in each row (axis 0) and column (axis 1) of a full board
-    left: Array  # int32[axis, line]: those left
+    full: Array  # int32[board, axis, line]: a full board's dots before each row (axis 0) and column (axis 1)
+    before: Array  # int32[axis, line]: the same of those that are left
 
     def at_start(self, world: World, board: int, signals: Signals) -> None:
-        for line in range(self.left.shape[1]):
-            self.left[0, line], self.left[1, line] = self.full[board, 0, line], self.full[board, 1, line]
+        for line in range(self.before.shape[1]):
+            self.before[0, line], self.before[1, line] = self.full[board, 0, line], self.full[board, 1, line]
+        for index in range(min(self.pellets.sprites, world.maze.boards[board].pellets)):
+            pellet = world.maze.foods[board, index + 1]
+            _emit_sprite(self.pellets, index, pellet.column * self.tile_scale, pellet.row * self.tile_scale, 1, signals)
 
     def after_meal(self, world: World, board: int, food: int, signals: Signals) -> None:
         if food > world.maze.boards[board].pellets:
-            self.left[0, world.maze.foods[board, food].row] -= 1
-            self.left[1, world.maze.foods[board, food].column] -= 1
+            dot = world.maze.foods[board, food]
+            for axis, last in enumerate((dot.row, dot.column)):
+                for line in range(self.before.shape[1]):
+                    self.before[axis, line] -= line > last
+        elif food <= self.pellets.sprites:
+            _emit_sprite(self.pellets, food - 1, 0.0, 0.0, -1, signals)
 
     def at_position(self, world: World, position: int, signals: Signals) -> None:
         spot = world.maze.spots[position]
@@ -68,9 +75,6 @@ class Global(NamedTuple):
                 SIGN[ghost.mode],
                 signals,
             )
-        for index in range(min(self.pellets.sprites, world.maze.boards[spot.board].pellets)):
-            pellet = world.maze.foods[spot.board, index + 1]
-            _emit_sprite(self.pellets, index, pellet.column * scale, pellet.row * scale, game.food[index + 1], signals)
         _emit_dot_counts(self, spot, signals)
 
 
@@ -88,15 +92,11 @@ def _emit_sprite(part: Part, index: int, column: float, row: float, state: int, 
 def _emit_dot_counts(encoder: Global, spot: Record, signals: Signals) -> None:
     """The rows and columns that Pac-Man covers count on both sides of him."""
     last_row, last_column = (spot.y + 2 * TILE - 1) // TILE, (spot.x + 2 * TILE - 1) // TILE
-    up = down = left = right = 0
-    for line in range(encoder.left.shape[1]):
-        in_row, in_column = encoder.left[0, line], encoder.left[1, line]
-        up += in_row if line <= last_row else 0
-        down += in_row if line >= spot.row else 0
-        left += in_column if line <= last_column else 0
-        right += in_column if line >= spot.column else 0
+    before = encoder.before
+    up, down = before[0, last_row + 1], before[0, -1] - before[0, spot.row]
+    left, right = before[1, last_column + 1], before[1, -1] - before[1, spot.column]
     if encoder.count_slot >= 0:
-        for direction, count in enumerate((up, down, left, right)):
+        for direction, count in enumerate((signed(up), down, signed(left), right)):
             emit(signals, encoder.count_slot + direction, count * encoder.count_scales[spot.board])
     if encoder.most_slot >= 0:
         most = max(up, down, left, right)
@@ -104,7 +104,8 @@ def _emit_dot_counts(encoder: Global, spot: Record, signals: Signals) -> None:
         emit(signals, encoder.most_slot + direction, 1.0)
 
 
-def build(maze: Maze, inputs: Inputs, frame: Frame) -> Global:
+def build(world: World, inputs: Inputs, frame: Frame) -> Global:
+    maze = world.maze
     size = 0
 
     def sprites(count: int, shows_tile: bool, shows_state: bool) -> Part:
@@ -130,8 +131,9 @@ def build(maze: Maze, inputs: Inputs, frame: Frame) -> Global:
     )
     dots = food_grids(maze)[0] > 0
     boards, height, width = dots.shape
-    full = np.zeros((boards, 2, max(height, width)), np.int32)
-    full[:, 0, :height], full[:, 1, :width] = dots.sum(axis=2), dots.sum(axis=1)
+    lines = np.zeros((boards, 2, max(height, width) + 3), int)  # a sprite in the tunnel reaches past the last
+    lines[:, 0, 1 : height + 1], lines[:, 1, 1 : width + 1] = dots.sum(axis=2), dots.sum(axis=1)
+    full = lines.cumsum(axis=2, dtype=np.int32)
     tile_scale = 1 / max(frame.width, frame.height) if inputs.normalize else 1.0
     count_scales = 1 / np.maximum(dots.sum(axis=(1, 2)), 1) if inputs.normalize else np.ones(boards)
     return Global(size, *parts, *slots, tile_scale, count_scales, full, full[0].copy())

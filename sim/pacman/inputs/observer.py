@@ -4,8 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.directions import has
 from sim.jit import Array, rule
-from sim.pacman.inputs.signals import Signals, emit_meals, emit_start, new_signals
+from sim.pacman.inputs.signals import Signals, emit_meals, emit_start, is_directed, new_signals
 from sim.pacman.state import Game
 from sim.pacman.world import World
 
@@ -14,12 +15,12 @@ class Observer(NamedTuple):
     encoder: Any
     signals: Signals
     lasting: Array  # float32[slot]
-    inputs: Array  # float32[slot], filled by `observe`
+    inputs: Array  # float32[view, slot], filled by `observe`: one view, or one for each direction
 
 
 def new_observer(world: World, encoder: Any) -> Observer:
-    lasting, inputs = np.zeros((2, encoder.size), np.float32)
-    return Observer(encoder, new_signals(world, encoder), lasting, inputs)
+    inputs = np.zeros((4 if is_directed(encoder) else 1, encoder.size), np.float32)
+    return Observer(encoder, new_signals(world, encoder), inputs[0].copy(), inputs)
 
 
 @rule
@@ -32,11 +33,26 @@ def observe(observer: Observer, world: World, game: Game) -> None:
         _scatter(signals, observer.lasting)
     emit_meals(encoder, world, game, signals)
     _scatter(signals, observer.lasting)
-    for slot in range(len(observer.inputs)):
-        observer.inputs[slot] = observer.lasting[slot]
+    inputs = observer.inputs[0]
+    for slot in range(len(inputs)):
+        inputs[slot] = observer.lasting[slot]
     encoder.at_position(world, game.pacman.position, signals)
     encoder.at_moment(world, game, signals)
-    _scatter(signals, observer.inputs)
+    _scatter(signals, inputs)
+    if len(observer.inputs) > 1:
+        _observe_directions(observer, world, game)
+
+
+@rule
+def _observe_directions(observer: Observer, world: World, game: Game) -> None:
+    """View 0 holds what they share, so it is done last. A blocked direction's view is all zeros."""
+    for direction in range(3, -1, -1):
+        is_free = has(world.maze.spots[game.pacman.position].exits, direction)
+        for slot in range(len(observer.lasting)):
+            observer.inputs[direction, slot] = observer.inputs[0, slot] if is_free else 0
+        if is_free:
+            observer.encoder.toward(world, game, direction, observer.signals)
+            _scatter(observer.signals, observer.inputs[direction])
 
 
 @rule

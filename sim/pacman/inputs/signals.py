@@ -55,6 +55,15 @@ def at_moment(self: Any, world: World, game: Game, signals: Signals) -> None:
     """Emit the remaining inputs."""
 
 
+@declare_method
+def toward(self: Any, world: World, game: Game, direction: int, signals: Signals) -> None:
+    """Emit the inputs of one free direction, after `at_moment`. With this, a network rates each in turn."""
+
+
+def is_directed(encoder: Any) -> bool:
+    return hasattr(encoder, "toward")
+
+
 @rule
 def emit_start(encoder: Any, world: World, game: Game, signals: Signals) -> None:
     signals.cursor.meals_seen = 0

@@ -6,7 +6,6 @@ import numpy as np
 
 from sim.jit import Array, Record, fields, new_record, rule
 from sim.mazes.layout import TILE
-from sim.mazes.tables import Maze
 from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Frame, Inputs
 from sim.pacman.inputs.signals import SIGN, Signals, emit
 from sim.pacman.inputs.window import Sightings, emit_walls, sightings, window_size
@@ -14,6 +13,8 @@ from sim.pacman.state import Game
 from sim.pacman.world import World
 
 OPTIONS = ("window_radius", "dots_walls_only", "pellet_inputs", "normalize")
+# Normalized, both run to about 8. At 1 the many wall bits drown them, and evolution stalls more often.
+SCALE = (4, 22.5)  # tiles, degrees
 TALLY = fields(dots="u4", columns="u4", rows="u4")  # the dots left, and the sums of their tiles
 
 
@@ -70,12 +71,13 @@ def _emit_bearing(bearings: Array, spot: Record, column: int, row: int, slot: in
     emit(signals, slot + 1, bearings[y, x, 1])
 
 
-def build(maze: Maze, inputs: Inputs, frame: Frame) -> Vector:
+def build(world: World, inputs: Inputs, frame: Frame) -> Vector:
+    maze = world.maze
     _, height, width = maze.walls.shape
     dy, dx = np.mgrid[-height:height, -width:width]
     bearings = np.stack([np.hypot(dx, dy), np.degrees(np.arctan2(dy, dx))], axis=-1)
     if inputs.normalize:
-        bearings /= (max(frame.width, frame.height), 180)
+        bearings /= SCALE
     shows_centroid, shows_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
     pellets = frame.pellets * inputs.pellet_inputs
     wall_slot = 2 * shows_centroid

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.jit import Array, Record, rule
-from sim.mazes.tables import Maze, food_grids
+from sim.mazes.tables import food_grids
 from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Frame, Inputs
 from sim.pacman.inputs.signals import Signals, emit
 from sim.pacman.inputs.window import Sightings, emit_walls, sightings, tunnel_rows, window_size, window_slots
@@ -75,7 +75,8 @@ def _is_hidden(window: Windowed, world: World, game: Game, index: int, tile: Rec
     return False
 
 
-def build(maze: Maze, inputs: Inputs, frame: Frame) -> Windowed:
+def build(world: World, inputs: Inputs, frame: Frame) -> Windowed:
+    maze = world.maze
     radius, area = inputs.window_radius, window_size(inputs.window_radius)
     show_dots, show_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
     wall_layer = area * (show_dots and show_walls and not inputs.dot_wall_single_input)

@@ -1,0 +1,81 @@
+"""make bench: paclab beside its peers. Name sections to run only those. docs/speed.md says what each row counts."""
+
+import sys
+from collections.abc import Iterator
+
+from tabulate import tabulate
+
+from benchmarks.measure import LARGE, command, episode_ticks, evolution, peer
+from benchmarks.peers import env_steps
+from sim.envs import PacManEnv
+
+Rows = Iterator[dict[str, str]]
+
+PUBLISHED = "experiment=aipac ghosts=aipac"
+# Ticks per CPU second of the original C++, recorded once: it is not built here.
+ORIGINAL = {
+    "ai=windowed": 166e3,
+    "ai=global": 812e3,
+    "ai=vector": 304e3,
+    "ai=console": 43e3,
+    "ai=console inputs.composite_scheme=all_layers": 8e3,
+}
+
+
+def rate(value: float) -> str:
+    return f"{value / 1e6:.3g} M" if value >= 1e6 else f"{value / 1e3:.3g} k" if value >= 1e3 else f"{value:.3g}"
+
+
+def versus(work: str, ours: float, name: str, theirs: float) -> dict[str, str]:
+    return {
+        "per CPU second": work,
+        "paclab": rate(ours),
+        "peer": name,
+        "its rate": rate(theirs),
+        "ratio": f"{ours / theirs:,.0f}x",
+    }
+
+
+def peers() -> Rows:
+    yield versus("engine ticks", episode_ticks("agent=random ghosts=aipac", 2000), "Jumanji", peer("jumanji_steps"))
+    yield versus("environment steps", env_steps(PacManEnv(ghosts="aipac")), "ALE", peer("ale_steps"))
+    ticks, generations = evolution(f"{PUBLISHED} ai=vector evolution.generations=100")
+    yield versus("generations", generations, "neat-python", peer("neat_generations", 118, round(ticks / generations)))
+
+
+def encodings() -> Rows:
+    for ai, theirs in ORIGINAL.items():
+        yield versus(
+            f"ticks, {ai}", evolution(f"{PUBLISHED} {ai} evolution.generations=100")[0], "C++, recorded", theirs
+        )
+
+
+def cores() -> Rows:
+    for overrides in (
+        "seed=0-5 evolution.generations=2500 evolution.stop_at_ceiling=false -m",
+        "ai=sensors ghosts=aipac evolution.generations=100",
+        f"{PUBLISHED} evolution.generations=600",
+        "evolution.generations=4000 evolution.stop_at_ceiling=false",
+    ):
+        one, two = (command(f"{overrides} launcher.workers={workers}").seconds for workers in (1, 2))
+        yield {"command": overrides, "one core": f"{one:.1f} s", "two": f"{two:.1f} s", "ratio": f"{one / two:.2f}x"}
+
+
+def scale() -> Rows:
+    usual = "evolution.stop_at_ceiling=false evolution.generations=500"
+    for name, overrides in {
+        "two generations": "evolution.generations=2",
+        "500 generations": usual,
+        "10x population": f"{usual} evolution.population=1500",
+        "10x generations": f"{usual}0",
+        "10x maze area": f"{usual} {LARGE}",
+    }.items():
+        seconds, megabytes = command(f"{overrides} launcher.workers=1")
+        yield {"one run on one core": name, "start to exit": f"{seconds:.1f} s", "memory": f"{megabytes:.0f} MB"}
+
+
+SECTIONS = {section.__name__: section for section in (peers, encodings, cores, scale)}
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or SECTIONS:
+        print(tabulate(list(SECTIONS[name]()), "keys", "github", disable_numparse=True), end="\n\n", flush=True)

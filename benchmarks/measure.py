@@ -1,0 +1,76 @@
+"""paclab's side of the benchmarks."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow.parquet as pq
+
+from benchmarks.peers import per_cpu_second
+from pipeline.agents import agent_module
+from pipeline.config.compose import compose_sweep
+from pipeline.results.identity import identify
+from pipeline.sweep.job import perform
+from pipeline.sweep.plan import rehearse
+from sim.chance import Purpose
+from sim.pacman.episodes import draw_fixtures, play
+from sim.pacman.world import build_world
+
+PEERS = Path(__file__).parents[1] / ".venv-peers/bin/python"
+LARGE = "maze=random maze.width=91 maze.height=102"  # ten times the usual area
+# AIPac's own maze where it is at hand, since the original program was timed on it.
+MAZE = [f"maze.path={reference}/aipac"] if (reference := os.environ.get("PACLAB_REFERENCE")) else []
+
+
+class Usage(NamedTuple):
+    seconds: float
+    megabytes: float  # of the largest process
+
+
+def peer(name: str, *arguments: object) -> float:
+    command = [PEERS, Path(__file__).with_name("peers.py"), name, *map(str, arguments)]
+    return float(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
+
+
+def settings(overrides: str) -> list[str]:
+    return [*([] if "maze=" in overrides else MAZE), *overrides.split()]
+
+
+def episode_ticks(overrides: str, episodes: int) -> float:
+    """Ticks per CPU second of the bare episode loop."""
+    [config] = compose_sweep(settings(overrides))
+    world = build_world(identify(config).mazes("test"), config.rules, config.ghosts)
+    agent = agent_module(config.agent.name).build(config.agent, world)
+    fixtures = draw_fixtures(world, 0, Purpose.TEST, episodes)
+    return per_cpu_second(lambda: int(play(agent, world, fixtures).status["tick"].sum()))
+
+
+def evolution(overrides: str) -> tuple[float, float]:
+    """Ticks and generations per CPU second of a whole run on one core, its files included."""
+    with tempfile.TemporaryDirectory() as out:
+        run = identify(compose_sweep([*settings(overrides), f"out={out}"])[0])
+        rehearse([run])
+        started = time.process_time()
+        perform(run, "", 1, lambda share: None)
+        spent = time.process_time() - started
+        ticks = pq.read_table(run.folder / "generations.parquet")["ticks"].to_numpy()
+    return ticks.sum() / spent, len(ticks) / spent
+
+
+def command(overrides: str) -> Usage:
+    """`python -m pipeline`, from start to exit, with its kernels compiled beforehand."""
+    rehearse([identify(config) for config in compose_sweep(settings(overrides.replace(" -m", "")))])
+    # A child's peak memory starts from its parent's, so a small process stands in between.
+    launcher = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL); "
+    launcher += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
+    with tempfile.TemporaryDirectory() as out:
+        arguments = [sys.executable, "-m", "pipeline", *settings(overrides), f"out={out}"]
+        started = time.perf_counter()
+        peak = subprocess.run(
+            [sys.executable, "-S", "-c", launcher, *arguments], capture_output=True, check=True
+        ).stdout
+        return Usage(time.perf_counter() - started, int(peak) / 1024)

@@ -1,0 +1,39 @@
+"""Where each way out of each position leads."""
+
+import numpy as np
+
+from sim.directions import COUNT, MEMBERS, has, must_decide, onward
+from sim.jit import Array, fields, kernel
+from sim.mazes.tables import Maze
+
+CORRIDOR = fields(
+    end="u4",  # the next junction or dead end
+    length="i4",  # ticks to it; 0 if the way is blocked
+    turn="u4",  # the next corner, junction or dead end
+    straight="i4",  # ticks to that
+    heading="u1",  # on arriving at the end
+)
+
+
+def corridors_of(maze: Maze) -> Array:
+    """CORRIDOR[position, direction]"""
+    corridors = np.zeros((len(maze.spots), 4), CORRIDOR)
+    _walk(maze.spots, corridors)
+    return corridors
+
+
+@kernel
+def _walk(spots: Array, corridors: Array) -> None:
+    for start in range(len(spots)):
+        for direction in range(4):
+            corridor = corridors[start, direction]
+            corridor.end, corridor.turn, corridor.heading = start, start, direction
+            while has(spots[start].exits, direction):
+                corridor.end = spots[corridor.end].next[corridor.heading]
+                corridor.length += 1
+                exits, is_round = spots[corridor.end].exits, corridor.end == start
+                if not corridor.straight and (must_decide(exits, corridor.heading) or is_round):
+                    corridor.turn, corridor.straight = corridor.end, corridor.length
+                if COUNT[exits] != 2 or is_round:
+                    break
+                corridor.heading = MEMBERS[onward(exits, corridor.heading), 0]

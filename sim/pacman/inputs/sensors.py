@@ -1,0 +1,232 @@
+"""Sensors: maze distances for one direction at a time, in the manner of MM-NEAT.
+
+A network with one output rates each free direction. A sensor that is the same in all directions can
+only matter through a hidden neuron, so the most telling ones come multiplied by a directed one.
+"""
+
+from enum import IntEnum, auto
+from typing import NamedTuple
+
+from sim.directions import MEMBERS, OPPOSITE, has, onward
+from sim.jit import Array, Record, fields, new_record, rule
+from sim.mazes.distances import FAR, food_distances, food_distances_round_pellets, nearest_food, pellet_positions
+from sim.mazes.layout import STEP
+from sim.pacman.inputs.options import Frame, Inputs
+from sim.pacman.inputs.signals import Signals, emit
+from sim.pacman.rules import dot_in_block
+from sim.pacman.state import Game, Mode
+from sim.pacman.threats import Radar, blue_left, corridor_margin, margin, new_radar, scan
+from sim.pacman.world import World
+
+OPTIONS = ()
+DETOUR = 40  # ticks that the way to a dot may grow by, to spare a pellet
+HORIZON = 30  # ticks within which a ghost is a threat
+
+
+class Sensor(IntEnum):
+    """docs/encodings.md defines each."""
+
+    FOOD_LEFT = 0
+    REVERSES = auto()
+    TO_DOT = auto()
+    TO_NEAR_DOT = auto()
+    TO_DOT_HUNGRY = auto()
+    TO_DOT_LATE = auto()
+    DOTS_AHEAD = auto()
+    DOT_THAT_WAY = auto()
+    TO_PELLET = auto()
+    TO_PELLET_HUNGRY = auto()
+    TO_PELLET_LATE = auto()
+    # The rest are absent without ghosts.
+    TO_PELLET_HUNTED = auto()
+    TO_REFUGE_FROM_TWO = auto()
+    TO_REFUGE_FROM_THREE = auto()
+    EATS_PELLET = auto()
+    EATS_PELLET_LURING = auto()
+    EATS_PELLET_IN_DANGER = auto()
+    EATS_PELLET_HUNGRY = auto()
+    CAUGHT_NEXT = auto()
+    THREAT_NEAR = auto()
+    CORRIDOR_TIGHT = auto()
+    BEYOND_TIGHT = auto()
+    TRAP_NEAR = auto()
+    TO_HUNTERS = auto()
+    TO_BLUE = auto()
+    TO_NEAR_BLUES = auto()
+    TO_COMING_BLUES = auto()
+    TO_CATCH = auto()
+    IN_LINE_WITH_BLUES = auto()
+
+
+# What `at_moment` works out for `toward`.
+MOMENT = fields(
+    dot="4i4",  # ticks to the nearest dot, after a step in each direction
+    nearest_dot="i4",
+    pellet="i4",  # ticks to the nearest
+    hunger="f4",  # nears 1 as the limit on ticks without points does
+    lateness="f4",  # the same for the time limit
+    hunters="i4",
+    lure="f4",  # grows with the hunters that are near
+    danger="f4",
+    refuge="?",  # he can reach the nearest pellet before any hunter
+)
+
+
+class Sensors(NamedTuple):
+    size: int
+    dots: Array  # int16[position, food]: distances, going round pellets
+    foods: Array  # the same, going straight
+    pellets: Array  # uint32[board, pellet]: positions
+    radar: Radar
+    moment: Record
+
+    def at_moment(self, world: World, game: Game, signals: Signals) -> None:
+        spot, board = world.maze.spots[game.pacman.position], world.maze.boards[game.status.board]
+        moment, status = self.moment, game.status
+        moment.nearest_dot = FAR
+        for direction in range(4):
+            if has(spot.exits, direction):
+                distances = self.dots[spot.next[direction]]
+                moment.dot[direction] = nearest_food(distances, game.food, board.pellets + 1, board.foods)
+                moment.nearest_dot = min(moment.nearest_dot, moment.dot[direction])
+        moment.pellet = _nearest_pellet(self, world, game, game.pacman.position)
+        starving = (status.tick - status.last_points) / world.rules.score_stall_ticks
+        moment.hunger, moment.lateness = starving**3, (status.tick / world.rules.max_ticks) ** 4
+        emit(signals, Sensor.FOOD_LEFT, 1 - status.eaten / board.foods)
+        if self.size > Sensor.TO_PELLET_HUNTED:
+            _sense_hunters(self, world, game)
+
+    def toward(self, world: World, game: Game, direction: int, signals: Signals) -> None:
+        moment, ahead = self.moment, world.maze.spots[game.pacman.position].next[direction]
+        to_dot = moment.dot[direction] == moment.nearest_dot < FAR
+        to_pellet = _nearest_pellet(self, world, game, ahead) < moment.pellet
+        emit(signals, Sensor.REVERSES, direction == OPPOSITE[game.pacman.heading])
+        emit(signals, Sensor.TO_DOT, to_dot)
+        emit(signals, Sensor.TO_NEAR_DOT, to_dot * _nearness(moment.nearest_dot, 12))
+        emit(signals, Sensor.TO_DOT_HUNGRY, to_dot * moment.hunger)
+        emit(signals, Sensor.TO_DOT_LATE, to_dot * moment.lateness)
+        _corridor_sensors(self, world, game, direction, signals)
+        emit(signals, Sensor.TO_PELLET, to_pellet)
+        emit(signals, Sensor.TO_PELLET_LATE, to_pellet * moment.lateness)
+        emit(signals, Sensor.TO_PELLET_HUNGRY, to_pellet * moment.hunger)
+        if self.size > Sensor.TO_PELLET_HUNTED:
+            if to_pellet:
+                _pellet_sensors(moment, game, signals)
+            if self.radar.found.threats and not (moment.refuge and (to_pellet or moment.pellet == 1)):
+                _threat_sensors(self.radar, world, game, direction, signals)
+            _ghost_sensors(self.radar, world, game, ahead, signals)
+
+
+@rule
+def _nearness(ticks: int, reach: int) -> float:
+    """1 at 0 ticks or fewer, falling to 0 at `reach`."""
+    return min(max(1 - ticks * (1 / reach), 0.0), 1.0)
+
+
+@rule
+def _nearest_pellet(sensors: Sensors, world: World, game: Game, position: int) -> int:
+    return nearest_food(sensors.foods[position], game.food, 1, world.maze.boards[game.status.board].pellets)
+
+
+@rule
+def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
+    moment, radar, here = sensors.moment, sensors.radar, game.pacman.position
+    scan(radar, world, game, HORIZON)
+    pellet = here
+    for index in range(1, world.maze.boards[game.status.board].pellets + 1):
+        if game.food[index] and sensors.foods[here, index] == moment.pellet:
+            pellet = sensors.pellets[game.status.board, index]
+    hunters, lure, to_pellet = 0, 0.0, FAR
+    for index in range(len(game.ghosts)):
+        if game.ghosts[index].mode == Mode.HUNTING:
+            ghost = world.maze.spots[game.ghosts[index].position].local
+            hunters, lure = hunters + 1, lure + _nearness(radar.contact[here, ghost] - 10, 30)
+            to_pellet = min(to_pellet, radar.contact[pellet, ghost])
+    moment.hunters, moment.lure, moment.refuge = hunters, (lure / 2) ** 2, moment.pellet < to_pellet and hunters > 0
+    moment.danger = _nearness(margin(radar, here, 2), 4)
+
+
+@rule
+def _corridor_sensors(sensors: Sensors, world: World, game: Game, direction: int, signals: Signals) -> None:
+    position, board = game.pacman.position, world.maze.boards[game.status.board]
+    length, first, meals = sensors.radar.corridors[position, direction].length, FAR, 0
+    for ticks in range(length):
+        position = world.maze.spots[position].next[direction]
+        spot = world.maze.spots[position]
+        has_dot = dot_in_block(game, spot)
+        first, meals = min(first, ticks if has_dot else FAR), meals + has_dot
+        direction = MEMBERS[onward(spot.exits, direction), 0]
+    if not meals:
+        first = length + nearest_food(sensors.dots[position], game.food, board.pellets + 1, board.foods)
+    emit(signals, Sensor.DOTS_AHEAD, min(meals / 12, 1.0))
+    emit(signals, Sensor.DOT_THAT_WAY, _nearness(first, 40))
+
+
+@rule
+def _pellet_sensors(moment: Record, game: Game, signals: Signals) -> None:
+    emit(signals, Sensor.TO_PELLET_HUNTED, (moment.hunters / 3) ** 2)
+    emit(signals, Sensor.TO_REFUGE_FROM_TWO, moment.refuge and moment.hunters >= 2)
+    emit(signals, Sensor.TO_REFUGE_FROM_THREE, moment.refuge and moment.hunters >= 3)
+    if moment.pellet == 1:
+        emit(signals, Sensor.EATS_PELLET, 1.0)
+        emit(signals, Sensor.EATS_PELLET_LURING, moment.lure)
+        emit(signals, Sensor.EATS_PELLET_IN_DANGER, moment.danger)
+        emit(signals, Sensor.EATS_PELLET_HUNGRY, max(moment.hunger, moment.lateness))
+
+
+@rule
+def _threat_sensors(radar: Radar, world: World, game: Game, direction: int, signals: Signals) -> None:
+    here = game.pacman.position
+    corridor = radar.corridors[here, direction]
+    next_step = margin(radar, world.maze.spots[here].next[direction], 1)
+    to_end = corridor_margin(radar, world, here, direction, 0)
+    beyond, exits = -FAR, onward(world.maze.spots[corridor.end].exits, corridor.heading)
+    for way in range(4):
+        if has(exits, way) and to_end > 0:
+            beyond = max(beyond, corridor_margin(radar, world, corridor.end, way, corridor.length))
+    emit(signals, Sensor.CAUGHT_NEXT, next_step <= 0)
+    emit(signals, Sensor.THREAT_NEAR, _nearness(next_step, 10))
+    emit(signals, Sensor.CORRIDOR_TIGHT, _nearness(to_end + 8, 16))
+    emit(signals, Sensor.BEYOND_TIGHT, _nearness(beyond + 8, 20))
+    emit(signals, Sensor.TRAP_NEAR, (beyond <= 0) * _nearness(next_step, 20))
+
+
+@rule
+def _ghost_sensors(radar: Radar, world: World, game: Game, ahead: int, signals: Signals) -> None:
+    here, spots, contact = game.pacman.position, world.maze.spots, radar.contact
+    nearest, to_nearest, to_near, to_coming, to_catch, in_line, to_hunters = FAR, 0, 0.0, 0.0, 0.0, 0.0, 0.0
+    for index in range(len(game.ghosts)):
+        ghost = game.ghosts[index]
+        if ghost.mode < Mode.HUNTING:
+            continue
+        spot = spots[ghost.position]
+        distance = contact[here, spot.local]
+        gain = distance - contact[ahead, spot.local]
+        if ghost.mode == Mode.HUNTING:
+            to_hunters += gain * _nearness(distance, 50)
+        elif distance < 2 * blue_left(game):
+            nearest, to_nearest = (distance, gain) if distance < nearest else (nearest, to_nearest)
+            to_near += gain * _nearness(distance, 30)
+            is_coming = contact[here, spots[spot.next[ghost.heading]].local] < distance
+            to_coming += is_coming * gain * _nearness(distance, 50)
+            stretch = radar.corridors[ghost.position, ghost.heading]
+            to_catch += contact[ahead, spots[stretch.turn].local] < stretch.straight
+            in_line += (abs(spots[here].x - spot.x) - abs(spots[ahead].x - spot.x)) / STEP * _nearness(distance, 50)
+    emit(signals, Sensor.TO_HUNTERS, to_hunters)
+    emit(signals, Sensor.TO_BLUE, to_nearest)
+    emit(signals, Sensor.TO_NEAR_BLUES, to_near)
+    emit(signals, Sensor.TO_COMING_BLUES, to_coming)
+    emit(signals, Sensor.TO_CATCH, to_catch)
+    emit(signals, Sensor.IN_LINE_WITH_BLUES, in_line)
+
+
+def build(world: World, inputs: Inputs, frame: Frame) -> Sensors:
+    maze = world.maze
+    return Sensors(
+        size=len(Sensor) if frame.ghosts else int(Sensor.TO_PELLET_HUNTED),
+        dots=food_distances_round_pellets(maze, DETOUR if frame.ghosts else 0),
+        foods=food_distances(maze),
+        pellets=pellet_positions(maze),
+        radar=new_radar(world),
+        moment=new_record(MOMENT),
+    )
