@@ -3,8 +3,8 @@ defaults:
   - agent: neat
   - ai: vector
   - ghosts: none
-  - rules: aipac
   - maze: default
+  - rules: aipac
   - launcher: local
   - experiment: null
 
@@ -39,7 +39,7 @@ evolution:
   population: 150
   generations: 6000 # only a stopping point: a longer run extends a shorter one
   stop_at_ceiling: true # without ghosts, stop once the champion clears the maze
-  restart_after: 300 # generations without a better score before a fresh population; 0 is never
+  restart_after: 700 # generations without a better score before a fresh population; 0 is never
   replicates: 5 # training episodes for each genome; without ghosts one is enough, and one is played
   scoring_method: average # of the replicates: minimum, average or median
   penalize_links: false # divide the fitness by the enabled links

@@ -8,14 +8,15 @@ from sim.jit import Record, rule
 UP, DOWN, LEFT, RIGHT, STILL = range(5)
 LETTERS = "UDLR"
 OFFSETS = ((0, -1), (0, 1), (-1, 0), (1, 0))  # (x, y), with y growing downwards
-OPPOSITE = np.array([DOWN, UP, RIGHT, LEFT, STILL], np.uint8)
+OPPOSITE = np.array([DOWN, UP, RIGHT, LEFT, STILL])
 
 VERTICAL = 1 << UP | 1 << DOWN
 HORIZONTAL = 1 << LEFT | 1 << RIGHT
 ANY = VERTICAL | HORIZONTAL
-ACROSS = np.array([HORIZONTAL, HORIZONTAL, VERTICAL, VERTICAL, ANY], np.uint8)
-COUNT = np.array([moves.bit_count() for moves in range(16)], np.uint8)
-MEMBERS = np.array([sorted(range(4), key=lambda way: ~moves >> way & 1) for moves in range(16)], np.uint8)
+NOT_BACK = ANY & ~(1 << OPPOSITE)
+ACROSS = np.array([HORIZONTAL, HORIZONTAL, VERTICAL, VERTICAL, ANY])
+COUNT = np.array([moves.bit_count() for moves in range(16)])
+MEMBERS = np.array([sorted(range(4), key=lambda way: ~moves >> way & 1) for moves in range(16)])
 
 
 @rule
@@ -26,7 +27,7 @@ def has(moves: int, direction: int) -> bool:
 @rule
 def onward(exits: int, heading: int) -> int:
     """The exits without the way back, unless that is the only one."""
-    ahead = exits & ~(1 << int(OPPOSITE[heading]))
+    ahead = exits & NOT_BACK[heading]
     return ahead if ahead else exits
 
 

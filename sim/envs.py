@@ -8,7 +8,7 @@ import gymnasium
 
 from sim.errors import InputError, checked
 from sim.jit import Array
-from sim.mazes.files import load_maze
+from sim.mazes.files import load_mazes
 from sim.pacman.driver import Driver
 from sim.pacman.inputs import build_encoder
 from sim.pacman.inputs.observer import new_observer
@@ -29,7 +29,7 @@ class PacManEnv(gymnasium.Env[Array, int]):
 
     def __init__(
         self,
-        maze: str | Path = "default",
+        maze: str | Path | None = None,
         ghosts: str | dict[str, Any] = "none",
         ai: str = "vector",
         rules: str | dict[str, Any] = "aipac",
@@ -38,7 +38,9 @@ class PacManEnv(gymnasium.Env[Array, int]):
     ) -> None:
         if render_mode is not None:
             raise InputError(f"render_mode={render_mode!r} is not supported.")
-        world = build_world([load_maze(maze)], named_rules(rules), named_ghosts(ghosts))
+        rule_book = named_rules(rules)
+        layouts = load_mazes(maze or ("levels" if rule_book.name == "mspacman" else "default"))
+        world = build_world(layouts, rule_book, named_ghosts(ghosts))
         encoder = build_encoder(ai, world, checked(Inputs, inputs, "inputs"), frame_of(world))
         self._driver = Driver(world, new_observer(world, encoder))
         self._inputs = self._driver.observer.inputs.reshape(-1)

@@ -3,6 +3,7 @@ from pathlib import Path
 import pandas as pd
 
 from sim.envs import PacManEnv
+from sim.mazes.files import load_mazes
 
 ROOT = Path(__file__).parents[1]
 QUICK = "maze=small episodes=3 evolution.generations=4 evolution.population=20 evolution.validation_episodes=16"
@@ -49,3 +50,8 @@ def walk(env, moves):
     for move in moves:
         observation, _, _, _, info = env.step("UDLR".index(move))
     return observation, info
+
+
+def load_maze(name):
+    [layout] = load_mazes(name)
+    return layout

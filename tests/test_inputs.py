@@ -4,12 +4,11 @@ import math
 
 import numpy as np
 import pytest
-from helpers import sketch_env, walk
+from helpers import load_maze, sketch_env, walk
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.envs import PacManEnv
-from sim.mazes.files import load_maze
 from sim.pacman.state import Mode
 
 # 12 x 7 tiles. Pac-Man's tile is (2, 4), the pellet's (1, 1), the ghost's (9, 1).

@@ -1,12 +1,13 @@
 import contextlib
 
 import pytest
+from helpers import load_maze
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.directions import COUNT
 from sim.errors import InputError
-from sim.mazes.files import BUNDLED, load_maze, parse_text, read_maze
+from sim.mazes.files import BUNDLED, parse_text, read_maze
 from sim.mazes.generator import random_maze
 from sim.mazes.survey import survey
 from sim.mazes.tables import compile_maze
@@ -27,9 +28,9 @@ def test_the_default_maze_is_as_large_and_as_hard_as_aipacs():
     assert compile_maze([layout]).spots["junction"].sum() == 34
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in BUNDLED.glob("*.txt")))
+@pytest.mark.parametrize("name", sorted(BUNDLED.rglob("*.txt")), ids=lambda path: path.stem)
 def test_bundled_mazes_are_fair(name):
-    assert_fair(load_maze(name))
+    assert_fair(read_maze(name))
 
 
 @given(st.integers(0, 2**53), st.integers(11, 25), st.integers(20, 50))

@@ -123,7 +123,7 @@ def test_the_environments_defaults_are_those_of_the_yaml_files():
     assert compose_sweep([])[0].inputs == Inputs()
     for config in compose_sweep(["ghosts=glob(*)"]):
         assert config.ghosts == named_ghosts(config.ghosts.name)
-    for name in ("aipac",):
+    for name in ("aipac", "mspacman"):
         assert compose_sweep([f"rules={name}"])[0].rules == named_rules(name)
 
 

@@ -2,13 +2,12 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
-from helpers import sketch_env, walk
+from helpers import load_maze, sketch_env, walk
 from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.envs import PacManEnv
 from sim.errors import InputError
-from sim.mazes.files import load_maze
 from sim.pacman.state import Mode
 
 LANE = """\

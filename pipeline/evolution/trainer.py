@@ -32,13 +32,14 @@ class Trainer:
 
     def __init__(self, config: Config, layouts: Sequence[Layout], threads: int = 1) -> None:
         self.config, self.settings = config, config.evolution
+        self.layouts = layouts
         self.world = world = build_world(layouts, config.rules, config.ghosts)
         self.frame = frame_of(world)
         self.has_chance = config.ghosts.count > 0
         self.arena = Arena(self._new_seat, threads)
-        self.judge = Judge(self.settings, len(layouts))
+        self.judge = Judge(self.settings, world.openings)
         self.validation_fixtures = self._fixtures(
-            Purpose.VALIDATION, -(-self.settings.validation_episodes // len(layouts))
+            Purpose.VALIDATION, -(-self.settings.validation_episodes // world.openings)
         )
         self.generations: list[Generation] = []
         self.training: list[Episode] = []
@@ -48,11 +49,12 @@ class Trainer:
         self.fitness = np.zeros(0)  # of the population's brood
 
     def _new_seat(self) -> Seat:
-        encoder = build_encoder(self.config.ai.name, self.world, self.config.inputs, self.frame)
-        return Seat(self.world, encoder, self.config.control)
+        config = self.config
+        world = build_world(self.layouts, config.rules, config.ghosts)  # a ghost brain may have notes of its own
+        return Seat(world, build_encoder(config.ai.name, world, config.inputs, self.frame), config.control)
 
     def _fixtures(self, purpose: Purpose, each_maze: int, batch: int = 0) -> Array:
-        count = len(self.world.maze.boards) * (each_maze if self.has_chance else 1)
+        count = self.world.openings * (each_maze if self.has_chance else 1)
         return draw_fixtures(self.world, self.config.seed, purpose, count, batch)
 
     @property

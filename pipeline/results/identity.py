@@ -13,7 +13,7 @@ from pipeline.agents import agent_module
 from pipeline.config.schema import Config, MazeChoice
 from pipeline.user_code import file_of
 from sim.chance import Purpose, draw_seeds
-from sim.mazes.files import load_maze, read_maze
+from sim.mazes.files import load_mazes, read_maze
 from sim.mazes.generator import random_maze
 from sim.mazes.layout import Layout
 from sim.pacman import world
@@ -23,7 +23,9 @@ NEAT_GROUPS = ("ai", "inputs", "control", "evolution")
 # Keys that name a file. Its content counts, and not where it lies.
 FILE_KEYS = ("maze.path", "test_maze.path", "agent.run", "evolution.fitness")
 NEEDS_GHOSTS = (
-    *("rules.release_ticks", "rules.blue_ticks", "ghosts.speed"),
+    *("rules.lives", "rules.extra_life_score", "rules.contact", "rules.release", "rules.release_ticks"),
+    *("rules.blue_ticks", "rules.blue_decay", "rules.blue_speed", "ghosts.speed"),
+    *("rules.ghosts_may_reverse", "rules.pellet_reverses", "rules.reverse_chance"),
     *("inputs.single_ghost_input", "inputs.ghost_xy", "inputs.ghost_state"),
     *("evolution.replicates", "evolution.scoring_method", "evolution.validation_episodes"),
 )
@@ -119,7 +121,7 @@ def _maze_name(path: Path) -> str:
 def _fixed_layouts(choice: MazeChoice | None) -> tuple[Layout, ...]:
     if choice is None or (choice.name == "random" and not choice.path):
         return ()
-    return tuple(map(read_maze, _paths(choice))) or (_bundled(choice.name),)
+    return tuple(map(read_maze, _paths(choice))) or _bundled(choice.name)
 
 
-_bundled = lru_cache(load_maze)
+_bundled = lru_cache(load_mazes)

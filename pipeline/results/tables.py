@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from sim.jit import Array
 from sim.pacman.episodes import Outcomes
-from sim.pacman.state import END_NAMES, NEVER
+from sim.pacman.state import END_NAMES
 from sim.pacman.world import World
 
 _ARROW_TYPES = {int: pa.int64(), float: pa.float64(), str: pa.string()}
@@ -35,6 +35,9 @@ class Episode(NamedTuple):
     ticks: int
     first_death_tick: int | None
     end: str
+    levels: int
+    deaths: int
+    stacking: float | None
     board: int
     episode_seed: int
     actions: str
@@ -62,27 +65,29 @@ def episode_rows(
     entrant: int = 0,
     first: int = 0,
 ) -> list[Episode]:
-    ends = outcomes.status[entrant][["score", "dot_score", "ghosts_eaten", "tick", "first_death", "end"]].tolist()
-    ceilings = world.maze.boards["ceiling"].tolist()
+    names = outcomes.status.dtype.names
+    ends = [dict(zip(names, status)) for status in outcomes.status[entrant].tolist()]  # type: ignore[arg-type]
+    ceilings = [world.ceiling(opening) for opening in range(world.openings)]
     return [
         Episode(
             phase=phase,
             generation=generation,
             episode=first + index,
-            score=score,
-            dot_score=dot_score,
+            score=end["score"],
+            dot_score=end["dot_score"],
             ceiling=ceilings[board],
-            ghosts_eaten=ghosts_eaten,
-            ticks=ticks,
-            first_death_tick=None if first_death == NEVER else first_death,
-            end=str(END_NAMES[end]),
+            ghosts_eaten=end["ghosts_eaten"],
+            ticks=end["tick"],
+            first_death_tick=end["first_death"] if end["deaths"] else None,
+            end=str(END_NAMES[end["end"]]),
+            levels=end["level"] + 1,
+            deaths=end["deaths"],
+            stacking=end["stacked_ticks"] / end["pack_ticks"] if end["pack_ticks"] else None,
             board=board,
             episode_seed=seed,
-            actions=outcomes.spelt_actions(entrant, index, ticks),
+            actions=outcomes.spelt_actions(entrant, index, end["tick"]),
         )
-        for index, ((seed, board), (score, dot_score, ghosts_eaten, ticks, first_death, end)) in enumerate(
-            zip(fixtures.tolist(), ends)
-        )
+        for index, ((seed, board), end) in enumerate(zip(fixtures.tolist(), ends))
     ]
 
 

@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
+from sim.directions import has
 from sim.errors import InputError
-from sim.jit import Array, allocating_kernel, rule
+from sim.jit import Array, Record, allocating_kernel, rule
+from sim.mazes.layout import TILE
 from sim.mazes.tables import Maze
 
 FAR = 0x7FFF
@@ -22,32 +24,37 @@ def position_distances(maze: Maze) -> Array:
 def food_distances_round_pellets(maze: Maze, detour: int) -> Array:
     """As `food_distances`, but passing over a pellet's place counts as up to `detour` ticks."""
     spots = maze.spots.copy()
-    centres = np.setdiff1d(pellet_positions(maze), maze.boards["start"])
+    centres = np.concatenate(
+        [row[1 : pellets + 1] for row, pellets in zip(food_positions(maze), maze.boards["pellets"])]
+    )
     spots["next"][centres] = centres[:, None]
     direct = food_distances(maze)
     return np.minimum(food_distances(maze._replace(spots=spots)), direct.clip(max=FAR - detour) + detour)
 
 
-def pellet_positions(maze: Maze) -> Array:
-    """uint32[board, pellet]: a position that eats it, in the middle of those that do; else the start."""
-    positions = np.repeat(maze.boards["start"][:, None], maze.boards["pellets"].max() + 1, axis=1)
-    spots, foods = maze.spots, maze.foods[maze.spots["board"], maze.spots["pellet"]]
-    centres = np.flatnonzero(
-        (spots["pellet"] > 0) & (spots["column"] == foods["column"]) & (spots["row"] == foods["row"])
-    )[::-1]
-    positions[spots["board"][centres], spots["pellet"][centres]] = centres
+def food_positions(maze: Maze) -> Array:
+    """uint32[board, food]: of the positions that eat it, the nearest to its tile."""
+    spots = maze.spots
+    foods, eaters = _eaters(spots)
+    boards = spots["board"][eaters]
+    tiles = maze.foods[boards, foods]
+    gaps = abs(spots["x"][eaters] - TILE * tiles["column"]) + abs(spots["y"][eaters] - TILE * tiles["row"])
+    order = np.lexsort((gaps, foods, boards))
+    _, firsts = np.unique((boards.astype(int) << 16 | foods)[order], return_index=True)
+    positions = np.repeat(maze.boards["start"][:, None], maze.foods.shape[1], axis=1)
+    positions[boards[order[firsts]], foods[order[firsts]]] = eaters[order[firsts]]
     return positions
+
+
+def _eaters(spots: Array) -> Pairs:
+    eats = np.column_stack([spots["pellet"], spots["block"]])
+    positions, slots = np.nonzero(eats)
+    return eats[positions, slots], positions
 
 
 def food_distances(maze: Maze) -> Array:
     """int16[position, food]: ticks to the nearest position that eats it."""
-
-    def eaters(spots: Array) -> Pairs:
-        eats = np.column_stack([spots["pellet"], spots["block"]])
-        positions, slots = np.nonzero(eats)
-        return eats[positions, slots], positions
-
-    return distance_table(maze, maze.foods.shape[1], eaters)
+    return distance_table(maze, maze.foods.shape[1], _eaters)
 
 
 def distance_table(maze: Maze, targets: int, pairs_of: Callable[[Array], Pairs]) -> Array:
@@ -100,3 +107,16 @@ def nearest_food(distances: Array, food: Array, first: int, last: int) -> int:
     for index in range(np.uint32(first), np.uint32(last + 1)):
         nearest = min(nearest, np.int16((distances[index] | food[index] - 1) & FAR))  # without a branch, to vectorise
     return nearest  # type: ignore[return-value]
+
+
+@rule
+def nearest_ways(distances: Array, spot: Record, ways: int, target: int, sign: int) -> int:
+    """The mask of those `ways` that lead nearest to a table's target, or with sign -1 farthest from it."""
+    best, least = 0, FAR + 1
+    for direction in range(4):
+        if has(ways, direction):
+            distance = sign * distances[spot.next[direction], target]
+            if distance < least:
+                best, least = 0, distance
+            best |= (distance == least) << direction
+    return best

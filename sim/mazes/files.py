@@ -1,4 +1,4 @@
-"""Reading Pac-Man mazes: the bundled ones, text files and AIPac's resources."""
+"""Reading Pac-Man mazes: the bundled ones, text files, Berkeley's layouts and AIPac's resources."""
 
 import re
 from collections.abc import Callable
@@ -19,21 +19,55 @@ AIPAC_GATE = (16, 17, 18)
 Line = tuple[int, str]  # its number in the file, and its text
 
 
-def load_maze(name_or_path: str | Path) -> Layout:
-    """A bundled maze by name, or else the maze at a path."""
-    names = sorted(path.stem for path in BUNDLED.glob("*.txt"))
-    if name_or_path in names:
-        return read_maze(BUNDLED / f"{name_or_path}.txt")
+def load_mazes(name_or_path: str | Path) -> tuple[Layout, ...]:
+    """A bundled maze or set of levels by name, or else the maze at a path."""
+    bundled = {path.stem: sorted(path.glob("*.txt")) if path.is_dir() else [path] for path in sorted(BUNDLED.iterdir())}
+    if name_or_path in bundled:
+        return tuple(map(read_maze, bundled[str(name_or_path)]))
     if re.fullmatch(r"\w+", str(name_or_path)) and not Path(name_or_path).exists():
-        raise unknown("maze", name_or_path, names)
-    return read_maze(Path(name_or_path))
+        raise unknown("maze", name_or_path, bundled)
+    return (read_maze(Path(name_or_path)),)
 
 
 def read_maze(path: Path) -> Layout:
     path = path.expanduser()
     if path.is_dir():
         return _read_resources(path / "Resources" if (path / "Resources").is_dir() else path)
-    return parse_text(read_text(path), str(path))
+    return (parse_cells if path.suffix.lower() == ".lay" else parse_text)(read_text(path), str(path))
+
+
+def parse_cells(text: str, source: str = "maze") -> Layout:
+    """A Berkeley layout. Each cell becomes 2 x 2 tiles with one dot."""
+    lines = read_cells(text, source, "%.oPG1234 ")
+    cells = [line.translate(str.maketrans("%1234", "#GGGG")) for _, line in lines]
+
+    def marks(mark: str) -> tuple[Point, ...]:
+        found = ((column, row) for row, line in enumerate(cells) for column, cell in enumerate(line) if cell == mark)
+        return tuple((2 * TILE * column, 2 * TILE * row) for column, row in found)
+
+    def where(column: int, row: int) -> str:
+        return f"{source}, line {lines[row // 2][0]}, column {column // 2 + 1}"
+
+    if not marks(START) and any("1" in line for _, line in lines):
+        raise InputError(f"{source} has no P. If it is a capture map, add game=capture.")
+    halves = ({WALL: "##", DOT: ". "}, {WALL: "##"})
+    rows = _rectangle(["".join(half.get(cell, "  ") for cell in line) for line in cells for half in halves], source)
+    start = _only_start(marks(START), lines, source, where)
+    return _playable(Layout(tuple(rows), start, marks(PELLET), marks(GHOST), from_cells=True), where)
+
+
+def read_cells(text: str, source: str, legend: str) -> list[Line]:
+    """The rows of a .lay file. As in Berkeley's reader, blank lines and blanks round a line are dropped."""
+    lines = [(number, line.strip()) for number, line in _drawn_lines(text, source)]
+    for number, line in lines:
+        if stray := re.search(f"[^{re.escape(legend)}]", line):
+            raise InputError(
+                f"{source}, line {number}, column {stray.start() + 1}: unknown character {stray[0]!r}. "
+                f"Use a space or one of {legend.strip()}."
+            )
+        if len(line) != len(lines[0][1]):
+            raise InputError(f"{source}, line {number}: {len(line)} cells, but the first row has {len(lines[0][1])}.")
+    return lines
 
 
 def parse_text(text: str, source: str = "maze") -> Layout:
@@ -51,13 +85,17 @@ def parse_text(text: str, source: str = "maze") -> Layout:
                 f"{where(stray.start(), row)}: unknown character {stray[0]!r}. "
                 "Use # wall, - gate, . dot, o pellet, P start, G ghost, and a space or _ for floor."
             )
-    starts = _marks(rows, START)
+    start = _only_start(_marks(rows, START), lines, source, where)
+    tiles = tuple(re.sub(f"[{START}{PELLET}{GHOST}{DRAWN_FLOOR}]", FLOOR, row) for row in rows)
+    return _playable(Layout(tiles, start, _marks(rows, PELLET), _marks(rows, GHOST)), where)
+
+
+def _only_start(starts: tuple[Point, ...], lines: list[Line], source: str, where: Callable[[int, int], str]) -> Point:
     if not starts:
         raise InputError(f"{source}, lines {lines[0][0]} to {lines[-1][0]}: there is no start. Mark it with P.")
     if len(starts) > 1:
         raise InputError(f"{where(starts[1][0] // TILE, starts[1][1] // TILE)}: this is a second start.")
-    tiles = tuple(re.sub(f"[{START}{PELLET}{GHOST}{DRAWN_FLOOR}]", FLOOR, row) for row in rows)
-    return _playable(Layout(tiles, starts[0], _marks(rows, PELLET), _marks(rows, GHOST)), where)
+    return starts[0]
 
 
 def _drawn_lines(text: str, source: str) -> list[Line]:

@@ -3,19 +3,42 @@
 from sim.chance import below
 from sim.directions import DOWN, LEFT, RIGHT, UP
 from sim.jit import Record, rule
+from sim.mazes.layout import STEP
 from sim.pacman.state import NEVER, Game, Mode
 from sim.pacman.world import World
 
-CRAWL = 2  # pixels a tick
+CRAWL = 2  # pixels a tick, on the timer; on a schedule they move a whole STEP
 
 
 @rule
 def cage_ghosts(world: World, game: Game) -> None:
-    game.status.next_release = game.status.tick + world.rules.release_ticks
+    """On a schedule, the first is out after `release_ticks` and each later one half that after it."""
+    wait = world.rules.release_ticks
+    game.status.next_release = NEVER if world.rules.on_schedule else game.status.tick + wait
     for index in range(len(game.ghosts)):
-        ghost, home = game.ghosts[index], world.maze.homes[game.status.board, index]
-        ghost.position, ghost.x, ghost.y = home.door, home.start_x, home.inside_y
-        ghost.mode, ghost.heading, ghost.credit, ghost.passing = Mode.CAGED, RIGHT, 0, False
+        cage_ghost(world, game, index, wait + index * wait // 2)
+
+
+@rule
+def cage_ghost(world: World, game: Game, index: int, wait: int) -> None:
+    ghost, home = game.ghosts[index], world.maze.homes[game.status.board, index]
+    ghost.position, ghost.x, ghost.y = home.door, home.start_x, home.inside_y
+    ghost.mode, ghost.heading, ghost.credit = Mode.CAGED, RIGHT, 0
+    ghost.passing = ghost.reverses = False
+    ghost.due = game.status.tick + wait if world.rules.on_schedule else NEVER
+
+
+@rule
+def ticks_to_door(world: World, ghost: Record, home: Record) -> int:
+    pace = STEP if world.rules.on_schedule else CRAWL
+    return (abs(ghost.x - home.door_x) + pace - 1) // pace + (ghost.y - home.door_y) // pace
+
+
+@rule
+def leave_if_due(world: World, game: Game, ghost: Record, home: Record) -> None:
+    """Set out in time to be in the maze on the tick that the schedule gives."""
+    if ghost.due - game.status.tick <= ticks_to_door(world, ghost, home) + 1:
+        ghost.mode = Mode.LEAVING
 
 
 @rule
@@ -32,7 +55,12 @@ def release_ghost(world: World, game: Game) -> None:
 @rule
 def pass_door(world: World, game: Game, ghost: Record, home: Record) -> None:
     """Change the mode of a ghost that has come to either end of the passage through the gate."""
-    if ghost.mode == Mode.LEAVING and ghost.x == home.door_x and ghost.y == home.door_y:
+    if (
+        ghost.mode == Mode.LEAVING
+        and ghost.x == home.door_x
+        and ghost.y == home.door_y
+        and game.status.tick >= ghost.due
+    ):
         ghost.mode, ghost.heading = Mode.HUNTING, LEFT + below(game.status, 2)
     if ghost.mode == Mode.DEAD and ghost.position == home.door and not ghost.passing:
         ghost.mode, ghost.heading = Mode.ENTERING, DOWN
@@ -43,19 +71,19 @@ def pass_door(world: World, game: Game, ghost: Record, home: Record) -> None:
 
 
 @rule
-def pace(ghost: Record, home: Record) -> None:
+def pace_cage(ghost: Record, home: Record) -> None:
     if ghost.x == (home.right if ghost.heading == RIGHT else home.left):
         ghost.heading = LEFT if ghost.heading == RIGHT else RIGHT
     ghost.x = min(max(ghost.x + (CRAWL if ghost.heading == RIGHT else -CRAWL), home.left), home.right)
 
 
 @rule
-def crawl_through_gate(ghost: Record, home: Record) -> None:
+def crawl_through_gate(world: World, ghost: Record, home: Record) -> None:
+    pace = STEP if world.rules.on_schedule else CRAWL
     if ghost.mode == Mode.ENTERING:
         ghost.y += CRAWL
     elif ghost.x != home.door_x:
         ghost.heading = RIGHT if ghost.x < home.door_x else LEFT
-        ghost.x += CRAWL if ghost.heading == RIGHT else -CRAWL
+        ghost.x += min(max(home.door_x - ghost.x, -pace), pace)
     else:
-        ghost.heading = UP
-        ghost.y -= CRAWL
+        ghost.heading, ghost.y = UP, max(ghost.y - pace, home.door_y)

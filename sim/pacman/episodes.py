@@ -6,9 +6,10 @@ import numpy as np
 
 from sim.chance import Purpose, draw_seeds
 from sim.directions import LETTERS
-from sim.jit import Array, declare_method, fields, kernel
+from sim.jit import Array, declare_method, fields, kernel, rule
+from sim.mazes.layout import TILE
 from sim.pacman.rules import advance, start
-from sim.pacman.state import STATUS, End, Game
+from sim.pacman.state import STATUS, End, Game, Mode
 from sim.pacman.world import World
 
 FIXTURE = fields(seed="i8", board="i8")  # all that tells one episode from another
@@ -22,7 +23,7 @@ def enter(self: Any, entrant: int) -> None:
 
 @declare_method
 def begin(self: Any, world: World, game: Game, seed: int) -> None:
-    """Get ready for an episode."""
+    """Get ready for an episode or its next level."""
 
 
 @declare_method
@@ -44,7 +45,7 @@ def new_outcomes(world: World, entrants: int, episodes: int) -> Outcomes:
     return Outcomes(
         np.zeros((entrants, episodes), STATUS),
         np.empty((entrants, episodes, world.maze.foods.shape[1]), np.uint8),
-        np.empty((entrants, episodes, world.rules.max_ticks), np.uint8),
+        np.empty((entrants, episodes, world.rules.max_ticks * world.rules.levels), np.uint8),
     )
 
 
@@ -52,7 +53,7 @@ def draw_fixtures(world: World, run_seed: int, purpose: Purpose, count: int, bat
     """Episodes that take turns on the maze's boards."""
     fixtures = np.zeros(count, FIXTURE)
     fixtures["seed"] = draw_seeds(run_seed, purpose, count, batch)
-    fixtures["board"] = np.arange(count) % len(world.maze.boards)
+    fixtures["board"] = np.arange(count) % world.openings
     return fixtures
 
 
@@ -70,12 +71,32 @@ def play_entrants(agent: Any, world: World, game: Game, fixtures: Array, outcome
         agent.enter(entrant)
         for episode in range(len(fixtures)):
             start(world, game, fixtures[episode].board, fixtures[episode].seed)
-            agent.begin(world, game, fixtures[episode].seed)
-            actions = outcomes.actions[entrant, episode]
-            while game.status.end == End.PLAYING:
-                request = agent.choose(world, game)
-                actions[game.status.tick] = request
-                advance(world, game, request)
+            _play_episode(agent, world, game, fixtures[episode].seed, outcomes.actions[entrant, episode])
             outcomes.status[entrant, episode] = game.status
             for food in range(len(game.food)):
                 outcomes.food[entrant, episode, food] = game.food[food]
+
+
+@rule
+def _play_episode(agent: Any, world: World, game: Game, seed: int, actions: Array) -> None:
+    while game.status.end == End.PLAYING:
+        if game.status.tick == game.status.level_start:
+            agent.begin(world, game, seed + game.status.level)
+        request = agent.choose(world, game)
+        actions[game.status.tick] = request
+        advance(world, game, request)
+        tally_stacking(game)
+
+
+@rule
+def tally_stacking(game: Game) -> None:
+    pack = stacked = False
+    for index in range(1, len(game.ghosts)):
+        ghost = game.ghosts[index]
+        for earlier in range(index if ghost.mode == Mode.HUNTING else 0):
+            other = game.ghosts[earlier]
+            both = other.mode == Mode.HUNTING
+            pack |= both
+            stacked |= both & (abs(ghost.x - other.x) < 2 * TILE) & (abs(ghost.y - other.y) < 2 * TILE)
+    game.status.pack_ticks += pack
+    game.status.stacked_ticks += stacked

@@ -1,25 +1,50 @@
 """The rules of Pac-Man. `start` sets a game up and `advance` plays a tick; every function changes `game`."""
 
+import numpy as np
+
 import sim.pacman.ghosts  # noqa: F401  (declares the brains' methods)
-from sim.chance import seed_game
-from sim.directions import STILL, has
+from sim.chance import seed_game, uniform
+from sim.directions import COUNT, MEMBERS, OPPOSITE, STILL, has, must_decide, onward
 from sim.jit import Record, rule
 from sim.mazes.layout import DOT_POINTS, PELLET_POINTS
-from sim.pacman.cage import cage_ghosts, crawl_through_gate, pace, pass_door, release_ghost
+from sim.pacman.cage import (
+    cage_ghost,
+    cage_ghosts,
+    crawl_through_gate,
+    leave_if_due,
+    pace_cage,
+    pass_door,
+    release_ghost,
+)
 from sim.pacman.state import NEVER, End, Game, Mode
 from sim.pacman.world import World
 
 FIRST_GHOST_POINTS = 200
+BOX = 24  # pixels apart on each axis, at most
 
 
 @rule
 def start(world: World, game: Game, board: int, seed: int) -> None:
     game.memory[:] = 0
     seed_game(game.status, seed)
-    game.status.board = board
-    game.status.first_death = game.status.blue_ends = NEVER
-    game.food[1 : world.maze.boards[board].foods + 1] = 1
-    game.pacman.position, game.pacman.heading = world.maze.boards[board].start, STILL
+    game.status.first_death = NEVER
+    start_level(world, game, board)
+
+
+@rule
+def start_level(world: World, game: Game, board: int) -> None:
+    status, foods = game.status, world.maze.boards[board].foods
+    status.board, status.eaten, status.level_start = board, 0, status.tick
+    status.blue_ticks = max(round(world.rules.blue_ticks * world.rules.blue_decay**status.level), 1)
+    game.food[1 : foods + 1], game.food[foods + 1 :] = 1, 0
+    start_life(world, game)
+
+
+@rule
+def start_life(world: World, game: Game) -> None:
+    game.pacman.position, game.pacman.heading = world.maze.boards[game.status.board].start, STILL
+    game.status.last_move = game.status.last_points = game.status.tick
+    game.status.blue_ends = NEVER
     cage_ghosts(world, game)
 
 
@@ -33,8 +58,8 @@ def advance(world: World, game: Game, request: int) -> None:
     eat_dots(game, spot)
     if game.food[spot.pellet]:
         eat_pellet(world, game, spot.pellet)
-    caught = meet_ghosts(game, spot)
-    game.status.end = ending(world, game, caught)
+    caught = meet_ghosts(world, game)
+    game.status.end = settle(world, game, caught)
 
 
 @rule
@@ -44,6 +69,14 @@ def run_clock(world: World, game: Game) -> None:
         recolour(game, Mode.BLUE, Mode.HUNTING)
     if game.status.tick == game.status.next_release:
         release_ghost(world, game)
+    if world.rules.reverse_chance and len(game.ghosts) and uniform(game.status) < world.rules.reverse_chance:
+        reverse_ghosts(game)
+
+
+@rule
+def reverse_ghosts(game: Game) -> None:
+    for index in range(len(game.ghosts)):
+        game.ghosts[index].reverses = game.ghosts[index].mode >= Mode.HUNTING
 
 
 @rule
@@ -72,19 +105,34 @@ def move_ghost(world: World, game: Game, index: int) -> None:
     if Mode.CAGED < ghost.mode < Mode.HUNTING:
         pass_door(world, game, ghost, home)
     if ghost.mode == Mode.CAGED:
-        pace(ghost, home)
+        pace_cage(ghost, home)
+        if world.rules.on_schedule:
+            leave_if_due(world, game, ghost, home)
     elif ghost.mode < Mode.DEAD:
-        crawl_through_gate(ghost, home)
+        crawl_through_gate(world, ghost, home)
     elif keeps_pace(world, ghost):
-        ghost.heading, ghost.passing = world.brain.steer(world, game, index), False
+        ways = ghost_ways(world, ghost)
+        ghost.heading = MEMBERS[ways, 0] if COUNT[ways] == 1 else world.brain.steer(world, game, index, ways)
+        ghost.passing = ghost.reverses = False
         ghost.position = world.maze.spots[ghost.position].next[ghost.heading]
         ghost.x, ghost.y = world.maze.spots[ghost.position].x, world.maze.spots[ghost.position].y
 
 
 @rule
+def ghost_ways(world: World, ghost: Record) -> int:
+    """The mask of the directions that a ghost may take next. It keeps its heading until it can turn."""
+    exits = world.maze.spots[ghost.position].exits
+    if ghost.reverses and has(exits, OPPOSITE[ghost.heading]):
+        return 1 << OPPOSITE[ghost.heading]
+    if not must_decide(exits, ghost.heading):
+        return 1 << ghost.heading
+    return exits if world.rules.ghosts_may_reverse else onward(exits, ghost.heading)
+
+
+@rule
 def keeps_pace(world: World, ghost: Record) -> bool:
     """Whether a ghost in the maze steps on this tick."""
-    ghost.credit += world.rules.ghost_speed
+    ghost.credit += world.rules.ghost_speed * (world.rules.blue_speed if ghost.mode == Mode.BLUE else np.float32(1))
     if ghost.credit < 1:
         return False
     ghost.credit -= 1
@@ -124,51 +172,82 @@ def award(game: Game, points: int) -> None:
 @rule
 def eat_pellet(world: World, game: Game, pellet: int) -> None:
     eat(game, pellet, PELLET_POINTS)
-    game.status.blue_ends = game.status.tick + world.rules.blue_ticks
+    game.status.blue_ends = game.status.tick + game.status.blue_ticks
     game.status.ghost_points = FIRST_GHOST_POINTS
     recolour(game, Mode.HUNTING, Mode.BLUE)
+    if world.rules.pellet_reverses:
+        reverse_ghosts(game)
     for index in range(len(game.ghosts)):
         pass_door(world, game, game.ghosts[index], world.maze.homes[game.status.board, index])
         world.brain.startle(world, game, index)
 
 
 @rule
-def meet_ghosts(game: Game, spot: Record) -> bool:
+def meet_ghosts(world: World, game: Game) -> bool:
     """Eat the blue ghosts that he touches, and tell whether a hunting one caught him."""
     caught = False
     for index in range(len(game.ghosts)):
         ghost = game.ghosts[index]
-        if ghost.mode >= Mode.HUNTING and touches(spot, ghost):
+        if ghost.mode >= Mode.HUNTING and touches(world, game.pacman.position, ghost.position):
             if ghost.mode == Mode.HUNTING:
                 caught = True
-                game.status.first_death = game.status.tick
             else:
-                eat_ghost(game, ghost)
+                eat_ghost(world, game, index)
     return caught
 
 
 @rule
-def touches(spot: Record, ghost: Record) -> bool:
-    return (abs(spot.x - ghost.x + 2) <= 28) & (abs(spot.y - ghost.y + 2) <= 28)
+def touches(world: World, pacman: int, ghost: int) -> bool:
+    """Whether the two are in contact at these positions."""
+    his, its = world.maze.spots[pacman], world.maze.spots[ghost]
+    if world.rules.box_contact:
+        return (abs(his.x - its.x) <= BOX) & (abs(his.y - its.y) <= BOX)
+    ahead = his.next
+    return (pacman == ghost) | (ahead[0] == ghost) | (ahead[1] == ghost) | (ahead[2] == ghost) | (ahead[3] == ghost)
 
 
 @rule
-def eat_ghost(game: Game, ghost: Record) -> None:
-    ghost.mode = Mode.DEAD
+def eat_ghost(world: World, game: Game, index: int) -> None:
+    game.ghosts[index].mode = Mode.DEAD
+    if world.rules.on_schedule:
+        cage_ghost(world, game, index, world.rules.release_ticks)
     award(game, game.status.ghost_points)
     game.status.ghost_points *= 2
     game.status.ghosts_eaten += 1
 
 
 @rule
-def ending(world: World, game: Game, caught: bool) -> End:
+def lives_left(world: World, game: Game) -> int:
+    """Counting the one that he is playing."""
+    return world.rules.lives + (0 < world.rules.extra_life_score <= game.status.score) - game.status.deaths
+
+
+@rule
+def ticks_left(world: World, game: Game) -> int:
+    """On this level."""
+    return world.rules.max_ticks - (game.status.tick - game.status.level_start)
+
+
+@rule
+def settle(world: World, game: Game, caught: bool) -> End:
+    """End the episode, or go on with the same life, the next life or the next level."""
     status, rules = game.status, world.rules
+    if caught:
+        status.first_death = status.first_death if status.deaths else status.tick
+        status.deaths += 1
     if status.tick - status.last_move > rules.stall_ticks:
         return End.STALL
     if status.tick - status.last_points > rules.score_stall_ticks:
         return End.SCORE_STALL
-    if caught:
+    if caught and lives_left(world, game) == 0:
         return End.DEAD
-    if status.eaten == world.maze.boards[status.board].foods:
-        return End.CLEARED
-    return End.TIME if status.tick >= rules.max_ticks else End.PLAYING
+    is_clear = status.eaten == world.maze.boards[status.board].foods
+    if is_clear or ticks_left(world, game) <= 0:
+        status.ran_out |= not is_clear
+        if status.level + 1 == rules.levels:
+            return End.TIME if status.ran_out else End.CLEARED
+        status.level += 1
+        start_level(world, game, (status.board + 1) % len(world.maze.boards))
+    elif caught:
+        start_life(world, game)
+    return End.PLAYING

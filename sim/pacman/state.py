@@ -36,11 +36,13 @@ PACMAN = fields(
 )
 GHOST = fields(
     credit="f4",  # it steps when this reaches 1
+    due="i4",  # on a schedule, the tick on which it enters the maze
     position="u4",  # its door, while it is not in the maze
     x="i2",  # pixels
     y="i2",
     heading="u1",
     mode="u1",
+    reverses="?",  # it must turn round at its next step
     passing="?",  # a dead ghost that goes past its door this once
 )
 STATUS = fields(
@@ -56,7 +58,14 @@ STATUS = fields(
     next_release="i4",
     first_death="i4",
     ghost_points="i4",  # what the next blue ghost pays
+    level_start="i4",  # tick
+    blue_ticks="i4",  # on this level
+    pack_ticks="i4",  # ticks with two or more hunting ghosts
+    stacked_ticks="i4",  # those of them on which two overlapped
     board="u2",
+    level="u1",  # from 0
+    deaths="u1",
+    ran_out="?",  # a level ended on its time limit
     end="u1",
 )
 

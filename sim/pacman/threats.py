@@ -4,13 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.directions import MEMBERS, must_decide, onward
-from sim.jit import Array, Record, fields, kernel, new_record, rule
+from sim.directions import COUNT, MEMBERS, has, onward
+from sim.jit import Array, Record, fields, new_record, rule
 from sim.mazes.corridors import corridors_of
-from sim.mazes.distances import FAR, Pairs, distance_table
+from sim.mazes.distances import FAR, position_distances
+from sim.mazes.layout import STEP
 from sim.mazes.tables import MAX_GHOSTS
-from sim.pacman.cage import CRAWL
-from sim.pacman.rules import touches
+from sim.pacman.cage import ticks_to_door
+from sim.pacman.rules import BOX, ghost_ways
 from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
 
@@ -25,30 +26,17 @@ THREAT = fields(
 
 
 class Radar(NamedTuple):
-    contact: Array  # int16[Pac-Man's position, a ghost's local position]: steps until the two touch
+    distances: Array  # int16[position, other.local]
     corridors: Array  # CORRIDOR[position, direction]
+    grasp: int  # steps within which a chaser has him: with a box for contact, it does at the next corner
     threats: Array  # THREAT, filled by `scan`
     found: Record  # how many
 
 
 def new_radar(world: World) -> Radar:
-    def touching(spots: Array) -> Pairs:
-        pairs = np.empty((2, 49 * len(spots)), np.int64)  # a sprite's box holds at most 7 x 7 positions
-        return tuple(pairs[:, : _list_touching(spots, pairs)])  # type: ignore[return-value]
-
-    contact = distance_table(world.maze, int(world.maze.boards["positions"].max()), touching)
-    return Radar(contact, corridors_of(world.maze), np.zeros(MAX_GHOSTS, THREAT), new_record(fields(threats="i4")))
-
-
-@kernel
-def _list_touching(spots: Array, pairs: Array) -> int:
-    count = 0
-    for one in range(len(spots)):
-        for other in range(len(spots)):
-            if touches(spots[one], spots[other]):
-                pairs[0, count], pairs[1, count] = one, other
-                count += 1
-    return count
+    grasp = 2 * BOX // STEP if world.rules.box_contact else 1
+    threats, found = np.zeros(MAX_GHOSTS, THREAT), new_record(fields(threats="i4"))
+    return Radar(position_distances(world.maze), corridors_of(world.maze), grasp, threats, found)
 
 
 @rule
@@ -68,22 +56,24 @@ def scan(radar: Radar, world: World, game: Game, horizon: int) -> None:
         threat.here = threat.ahead = threat.turn = spot.local
         threat.straight = threat.delay = 0
         threat.harmless = blue_left(game) if ghost.mode == Mode.BLUE else 0
+        ways = ghost_ways(world, ghost)
         if ghost.mode == Mode.LEAVING:
-            threat.delay = (abs(ghost.x - home.door_x) + ghost.y - home.door_y) // CRAWL
-        elif not must_decide(spot.exits, ghost.heading):
-            corridor = radar.corridors[ghost.position, ghost.heading]
-            threat.ahead, threat.turn = spots[spot.next[ghost.heading]].local, spots[corridor.turn].local
+            threat.delay = ticks_to_door(world, ghost, home)
+        elif COUNT[ways] == 1:
+            corridor = radar.corridors[ghost.position, MEMBERS[ways, 0]]
+            threat.ahead, threat.turn = spots[spot.next[MEMBERS[ways, 0]]].local, spots[corridor.turn].local
             threat.straight = corridor.straight
-        count += max(threat.delay + radar.contact[game.pacman.position, spot.local], threat.harmless) <= horizon
+        count += max(threat.delay + radar.distances[game.pacman.position, spot.local], threat.harmless) <= horizon
     radar.found.threats = count
 
 
 @rule
 def arrival(radar: Radar, threat: Record, position: int) -> int:
-    """Ticks until a ghost could touch Pac-Man at a position. It cannot turn round in mid-corridor."""
-    now, next_ = radar.contact[position, threat.here], radar.contact[position, threat.ahead]
-    steps = now if next_ < now or next_ == 0 else threat.straight + radar.contact[position, threat.turn]
-    return max(threat.delay + steps, threat.harmless)
+    """Ticks until a ghost could have Pac-Man in its grasp at a position. It cannot turn round in mid-corridor."""
+    now, next_ = radar.distances[position, threat.here], radar.distances[position, threat.ahead]
+    steps = now if next_ < now or now <= radar.grasp // 2 else threat.straight + radar.distances[position, threat.turn]
+    ticks = threat.delay + steps - radar.grasp
+    return max(ticks, threat.harmless) if threat.harmless else ticks
 
 
 @rule
@@ -96,19 +86,34 @@ def margin(radar: Radar, position: int, ticks: int) -> int:
 
 
 @rule
-def corridor_margin(radar: Radar, world: World, position: int, direction: int, ticks: int) -> int:
-    """The least margin at the corners and the end of a corridor that he enters after `ticks`."""
-    least, left = FAR, radar.corridors[position, direction].length
+def safe_ticks(radar: Radar, world: World, position: int, direction: int) -> int:
+    """How long he is sure to live if he takes a corridor and then the best one after it. FAR if throughout."""
+    corridor = radar.corridors[position, direction]
+    first, beyond = _first_catch(radar, world, position, direction, 0), 0
+    exits = onward(world.maze.spots[corridor.end].exits, corridor.heading)
+    for way in range(4):
+        if has(exits, way) and first == FAR and beyond < FAR:
+            beyond = max(beyond, _first_catch(radar, world, corridor.end, way, corridor.length))
+    return beyond if first == FAR else first
+
+
+@rule
+def _first_catch(radar: Radar, world: World, position: int, direction: int, ticks: int) -> int:
+    """About when a ghost could first catch him in a corridor that he enters after `ticks`, or FAR."""
+    left = radar.corridors[position, direction].length
     while left > 0:
-        stretch = radar.corridors[position, direction]
+        stretch, caught = radar.corridors[position, direction], FAR
+        end = ticks + stretch.straight
         for index in range(radar.found.threats):
             threat = radar.threats[index]
-            # A ghost that reaches his end of the stretch, coming along it, meets him on the way.
-            near, far = radar.contact[position, threat.here], radar.contact[stretch.turn, threat.here]
-            is_between = near + far < stretch.straight and radar.contact[position, threat.ahead] < near
-            if is_between and threat.harmless <= ticks + near // 2:
-                least = min(least, -ticks)
-        position, ticks, left = stretch.turn, ticks + stretch.straight, left - stretch.straight
-        least = min(least, margin(radar, position, ticks))
+            near, far = radar.distances[position, threat.here], radar.distances[stretch.turn, threat.here]
+            comes_head_on = near + far == stretch.straight and radar.distances[position, threat.ahead] <= near
+            if comes_head_on and threat.harmless <= ticks + near // 2:
+                caught = min(caught, (ticks + near - radar.grasp) // 2)
+            if arrival(radar, threat, stretch.turn) <= end:
+                caught = min(caught, (end + arrival(radar, threat, stretch.turn)) // 2)
+        if caught < FAR:
+            return caught
+        position, ticks, left = stretch.turn, end, left - stretch.straight
         direction = MEMBERS[onward(world.maze.spots[position].exits, direction), 0]
-    return least
+    return FAR

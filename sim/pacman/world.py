@@ -1,12 +1,13 @@
 """What stays fixed during a game: the compiled maze, the rules and the ghosts' brain."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
+import numpy as np
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from sim.errors import InputError, Settings, checked, plugin, unknown
+from sim.errors import InputError, Settings, Share, checked, plugin, unknown
 from sim.jit import Record, fields, new_record
 from sim.mazes.layout import Layout
 from sim.mazes.survey import survey
@@ -25,11 +26,21 @@ class Rules(Settings, frozen=True):
     """The defaults are AIPac's. conf/rules/aipac.yaml explains each."""
 
     name: str = "aipac"
-    release_ticks: Ticks = 150
-    blue_ticks: Ticks = 75
+    lives: Annotated[int, Meta(ge=1, le=99)] = 1
+    extra_life_score: Limit = 0
+    levels: Annotated[int, Meta(ge=1, le=100)] = 1
     max_ticks: Ticks | None = None
     stall_ticks: Limit = AIPAC_STALL
     score_stall_ticks: Limit | None = None
+    contact: Literal["box", "path"] = "box"
+    release: Literal["timer", "schedule"] = "timer"
+    release_ticks: Ticks = 150
+    blue_ticks: Ticks = 75
+    blue_decay: Share = 1.0
+    blue_speed: Annotated[float, Meta(gt=0, le=1)] = 1.0
+    ghosts_may_reverse: bool = True
+    pellet_reverses: bool = False
+    reverse_chance: Share = 0.0
 
 
 class Ghosts(Settings, frozen=True):
@@ -44,7 +55,25 @@ class Ghosts(Settings, frozen=True):
             raise ValueError(f"ghosts={self.name} needs a count from 1 to {MAX_GHOSTS}. For none, use ghosts=none.")
 
 
-RULE_BOOKS = {"aipac": Rules()}
+MS_PACMAN = Rules(
+    name="mspacman",
+    lives=3,
+    extra_life_score=10_000,
+    levels=16,
+    max_ticks=1500,
+    stall_ticks=0,
+    score_stall_ticks=0,
+    contact="path",
+    release="schedule",
+    release_ticks=20,
+    blue_ticks=100,
+    blue_decay=0.9,
+    blue_speed=0.5,
+    ghosts_may_reverse=False,
+    pellet_reverses=True,
+    reverse_chance=0.003,
+)
+RULE_BOOKS = {"aipac": Rules(), "mspacman": MS_PACMAN}
 
 
 def named_rules(choice: str | dict[str, Any]) -> Rules:
@@ -62,13 +91,11 @@ def named_ghosts(choice: str | dict[str, Any]) -> Ghosts:
 
 
 RULES = fields(
-    release_ticks="i4",
-    blue_ticks="i4",
-    max_ticks="i4",
-    stall_ticks="i4",
-    score_stall_ticks="i4",
-    ghost_speed="f4",
-    ghosts="i4",
+    **dict.fromkeys(("lives", "extra_life_score", "levels", "max_ticks", "stall_ticks", "score_stall_ticks"), "i4"),
+    **dict.fromkeys(("release_ticks", "blue_ticks", "ghosts"), "i4"),
+    **dict.fromkeys(("blue_decay", "reverse_chance"), "f8"),
+    **dict.fromkeys(("ghost_speed", "blue_speed"), "f4"),
+    **dict.fromkeys(("box_contact", "on_schedule", "ghosts_may_reverse", "pellet_reverses"), "?"),
 )
 
 
@@ -80,24 +107,35 @@ class World(NamedTuple):
     def new_game(self) -> Game:
         return new_game(self.rules.ghosts, self.maze.foods.shape[1])
 
+    @property
+    def openings(self) -> int:
+        """The boards that episodes take turns to start on. With levels, it is the levels that take turns."""
+        return 1 if self.rules.levels > 1 else len(self.maze.boards)
+
+    def ceiling(self, opening: int) -> int:
+        """The points for all dots and pellets of all levels."""
+        return int(self.maze.boards["ceiling"].take(opening + np.arange(self.rules.levels), mode="wrap").sum())
+
 
 def build_world(layouts: Sequence[Layout], rules: Rules, ghosts: Ghosts) -> World:
     if ghosts.count and not all(survey(layout).cage or layout.ghost_marks for layout in layouts):
         raise InputError("the maze has no cage and no ghost marks (G), so it needs ghosts=none.")
-    maze = compile_maze(layouts)
+    maze = compile_maze(layouts[: rules.levels] if rules.levels > 1 else layouts)
     max_ticks, score_stall_ticks = map(max, zip(*map(default_limits, layouts)))
     if rules.score_stall_ticks is not None:
         score_stall_ticks = rules.score_stall_ticks
-    record = new_record(
-        RULES,
-        release_ticks=rules.release_ticks,
-        blue_ticks=rules.blue_ticks,
-        max_ticks=rules.max_ticks or max_ticks,
-        stall_ticks=rules.stall_ticks or MAX_TICKS,
-        score_stall_ticks=score_stall_ticks or MAX_TICKS,
-        ghost_speed=ghosts.speed,
-        ghosts=ghosts.count,
-    )
+    values = asdict(rules) | {
+        "max_ticks": rules.max_ticks or max_ticks,
+        "stall_ticks": rules.stall_ticks or MAX_TICKS,
+        "score_stall_ticks": score_stall_ticks or MAX_TICKS,
+        "box_contact": rules.contact == "box",
+        "on_schedule": rules.release == "schedule",
+        "ghost_speed": ghosts.speed,
+        "ghosts": ghosts.count,
+    }
+    if values["max_ticks"] * rules.levels > MAX_TICKS:
+        raise InputError(f"rules.levels times rules.max_ticks is more than the limit of {MAX_TICKS:,} ticks.")
+    record = new_record(RULES, **{name: values[name] for name in RULES.names or ()})
     brain = plugin("sim.pacman.ghosts", ghosts.name if ghosts.count else "aipac", "ghosts")
     return World(maze, record, brain.build(maze))
 

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from sim.chance import below
-from sim.directions import DOWN, LEFT, RIGHT, UP, has, must_decide
+from sim.directions import DOWN, LEFT, RIGHT, UP, has
 from sim.jit import Record, rule
 from sim.mazes.layout import STEP
 from sim.mazes.tables import Maze
@@ -15,16 +15,13 @@ from sim.pacman.world import World
 class AipacGhosts(NamedTuple):
     aim_tenths: int = 5  # how often ghost 0 aims; each later ghost aims a tenth more often
 
-    def steer(self, world: World, game: Game, index: int) -> int:
+    def steer(self, world: World, game: Game, index: int, ways: int) -> int:
         ghost = game.ghosts[index]
-        exits = world.maze.spots[ghost.position].exits
-        if not must_decide(exits, ghost.heading):
-            return ghost.heading
         if ghost.mode == Mode.DEAD:
-            return _drift_home(world, game, index, exits)
+            return _drift_home(world, game, index, ways)
         aim = _aim(ghost, world.maze.spots[game.pacman.position])
         tenths = self.aim_tenths + index
-        return _draw(game.status, exits, 10 - tenths, 1 << aim, 4 * tenths)
+        return _draw(game.status, ways, 10 - tenths, 1 << aim, 4 * tenths)
 
     def startle(self, world: World, game: Game, index: int) -> None:
         """A dead ghost that has just turned into the gate decides afresh, and may walk on."""

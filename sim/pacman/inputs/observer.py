@@ -25,9 +25,9 @@ def new_observer(world: World, encoder: Any) -> Observer:
 
 @rule
 def observe(observer: Observer, world: World, game: Game) -> None:
-    """Call this at the start of an episode and then as often as you like."""
+    """Call this after every tick."""
     encoder, signals = observer.encoder, observer.signals
-    if game.status.tick == 0:
+    if game.status.tick == game.status.level_start:
         observer.lasting[:] = 0
         emit_start(encoder, world, game, signals)
         _scatter(signals, observer.lasting)

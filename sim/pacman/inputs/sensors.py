@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from sim.directions import MEMBERS, OPPOSITE, has, onward
 from sim.jit import Array, Record, fields, new_record, rule
-from sim.mazes.distances import FAR, food_distances, food_distances_round_pellets, nearest_food, pellet_positions
+from sim.mazes.distances import FAR, food_distances, food_distances_round_pellets, food_positions, nearest_food
 from sim.mazes.layout import STEP
 from sim.pacman.inputs.options import Frame, Inputs
 from sim.pacman.inputs.signals import Signals, emit
-from sim.pacman.rules import dot_in_block
+from sim.pacman.rules import dot_in_block, ticks_left
 from sim.pacman.state import Game, Mode
-from sim.pacman.threats import Radar, blue_left, corridor_margin, margin, new_radar, scan
+from sim.pacman.threats import Radar, blue_left, margin, new_radar, safe_ticks, scan
 from sim.pacman.world import World
 
 OPTIONS = ()
 DETOUR = 40  # ticks that the way to a dot may grow by, to spare a pellet
-HORIZON = 30  # ticks within which a ghost is a threat
+HORIZON = 36  # ticks within which a ghost is a threat
 
 
 class Sensor(IntEnum):
@@ -47,9 +47,9 @@ class Sensor(IntEnum):
     EATS_PELLET_HUNGRY = auto()
     CAUGHT_NEXT = auto()
     THREAT_NEAR = auto()
-    CORRIDOR_TIGHT = auto()
-    BEYOND_TIGHT = auto()
-    TRAP_NEAR = auto()
+    CUT_OFF_SOON = auto()
+    CUT_OFF = auto()
+    CUT_OFF_LATER = auto()
     TO_HUNTERS = auto()
     TO_BLUE = auto()
     TO_NEAR_BLUES = auto()
@@ -76,7 +76,7 @@ class Sensors(NamedTuple):
     size: int
     dots: Array  # int16[position, food]: distances, going round pellets
     foods: Array  # the same, going straight
-    pellets: Array  # uint32[board, pellet]: positions
+    pellets: Array  # uint32[board, food]: positions
     radar: Radar
     moment: Record
 
@@ -91,7 +91,7 @@ class Sensors(NamedTuple):
                 moment.nearest_dot = min(moment.nearest_dot, moment.dot[direction])
         moment.pellet = _nearest_pellet(self, world, game, game.pacman.position)
         starving = (status.tick - status.last_points) / world.rules.score_stall_ticks
-        moment.hunger, moment.lateness = starving**3, (status.tick / world.rules.max_ticks) ** 4
+        moment.hunger, moment.lateness = starving**3, (1 - ticks_left(world, game) / world.rules.max_ticks) ** 4
         emit(signals, Sensor.FOOD_LEFT, 1 - status.eaten / board.foods)
         if self.size > Sensor.TO_PELLET_HUNTED:
             _sense_hunters(self, world, game)
@@ -140,10 +140,10 @@ def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
     for index in range(len(game.ghosts)):
         if game.ghosts[index].mode == Mode.HUNTING:
             ghost = world.maze.spots[game.ghosts[index].position].local
-            hunters, lure = hunters + 1, lure + _nearness(radar.contact[here, ghost] - 10, 30)
-            to_pellet = min(to_pellet, radar.contact[pellet, ghost])
+            hunters, lure = hunters + 1, lure + _nearness(radar.distances[here, ghost] - 10, 30)
+            to_pellet = min(to_pellet, radar.distances[pellet, ghost] - radar.grasp // 2)
     moment.hunters, moment.lure, moment.refuge = hunters, (lure / 2) ** 2, moment.pellet < to_pellet and hunters > 0
-    moment.danger = _nearness(margin(radar, here, 2), 4)
+    moment.danger = _nearness(margin(radar, here, 0), 4)
 
 
 @rule
@@ -177,40 +177,35 @@ def _pellet_sensors(moment: Record, game: Game, signals: Signals) -> None:
 @rule
 def _threat_sensors(radar: Radar, world: World, game: Game, direction: int, signals: Signals) -> None:
     here = game.pacman.position
-    corridor = radar.corridors[here, direction]
     next_step = margin(radar, world.maze.spots[here].next[direction], 1)
-    to_end = corridor_margin(radar, world, here, direction, 0)
-    beyond, exits = -FAR, onward(world.maze.spots[corridor.end].exits, corridor.heading)
-    for way in range(4):
-        if has(exits, way) and to_end > 0:
-            beyond = max(beyond, corridor_margin(radar, world, corridor.end, way, corridor.length))
+    safe = safe_ticks(radar, world, here, direction)
     emit(signals, Sensor.CAUGHT_NEXT, next_step <= 0)
-    emit(signals, Sensor.THREAT_NEAR, _nearness(next_step, 10))
-    emit(signals, Sensor.CORRIDOR_TIGHT, _nearness(to_end + 8, 16))
-    emit(signals, Sensor.BEYOND_TIGHT, _nearness(beyond + 8, 20))
-    emit(signals, Sensor.TRAP_NEAR, (beyond <= 0) * _nearness(next_step, 20))
+    emit(signals, Sensor.THREAT_NEAR, _nearness(next_step + 4, 14))
+    emit(signals, Sensor.CUT_OFF_SOON, _nearness(safe, 8))
+    emit(signals, Sensor.CUT_OFF, _nearness(safe, 16))
+    emit(signals, Sensor.CUT_OFF_LATER, _nearness(safe, 32))
 
 
 @rule
 def _ghost_sensors(radar: Radar, world: World, game: Game, ahead: int, signals: Signals) -> None:
-    here, spots, contact = game.pacman.position, world.maze.spots, radar.contact
+    here, spots, distances = game.pacman.position, world.maze.spots, radar.distances
     nearest, to_nearest, to_near, to_coming, to_catch, in_line, to_hunters = FAR, 0, 0.0, 0.0, 0.0, 0.0, 0.0
     for index in range(len(game.ghosts)):
         ghost = game.ghosts[index]
         if ghost.mode < Mode.HUNTING:
             continue
         spot = spots[ghost.position]
-        distance = contact[here, spot.local]
-        gain = distance - contact[ahead, spot.local]
+        distance = distances[here, spot.local]
+        gain = distance - distances[ahead, spot.local]
         if ghost.mode == Mode.HUNTING:
             to_hunters += gain * _nearness(distance, 50)
         elif distance < 2 * blue_left(game):
             nearest, to_nearest = (distance, gain) if distance < nearest else (nearest, to_nearest)
             to_near += gain * _nearness(distance, 30)
-            is_coming = contact[here, spots[spot.next[ghost.heading]].local] < distance
+            is_coming = distances[here, spots[spot.next[ghost.heading]].local] < distance
             to_coming += is_coming * gain * _nearness(distance, 50)
             stretch = radar.corridors[ghost.position, ghost.heading]
-            to_catch += contact[ahead, spots[stretch.turn].local] < stretch.straight
+            to_catch += distances[ahead, spots[stretch.turn].local] < stretch.straight + radar.grasp // 2
             in_line += (abs(spots[here].x - spot.x) - abs(spots[ahead].x - spot.x)) / STEP * _nearness(distance, 50)
     emit(signals, Sensor.TO_HUNTERS, to_hunters)
     emit(signals, Sensor.TO_BLUE, to_nearest)
@@ -226,7 +221,7 @@ def build(world: World, inputs: Inputs, frame: Frame) -> Sensors:
         size=len(Sensor) if frame.ghosts else int(Sensor.TO_PELLET_HUNTED),
         dots=food_distances_round_pellets(maze, DETOUR if frame.ghosts else 0),
         foods=food_distances(maze),
-        pellets=pellet_positions(maze),
+        pellets=food_positions(maze),
         radar=new_radar(world),
         moment=new_record(MOMENT),
     )

@@ -1,0 +1,2 @@
+# Plans a short route over every dot and pellet, and ignores ghosts.
+name: tour

@@ -1,0 +1,38 @@
+"""The textbook search: random playouts to the end of the game, valued by the published formula."""
+
+from typing import NamedTuple
+
+from pipeline.planning.search import Search, SearchOptions, cleared_level, new_search
+from sim.chance import new_stream, seed_player
+from sim.directions import COUNT, MEMBERS, draw_direction, onward
+from sim.jit import Record
+from sim.pacman.state import Game
+from sim.pacman.world import World
+
+VERSION = 1
+Options = SearchOptions
+LIFE, OUTCOME = 1500, 10_000
+
+
+class Textbook(NamedTuple):
+    stream: Record
+
+    def begin(self, world: World, game: Game, seed: int) -> None:
+        seed_player(self.stream, seed)
+
+    def playout(self, world: World, future: Game) -> int:
+        ways = onward(world.maze.spots[future.pacman.position].exits, future.pacman.heading)
+        return MEMBERS[ways, 0] if COUNT[ways] == 1 else draw_direction(self.stream, ways)
+
+    def has_seen_enough(self, game: Game, future: Game) -> bool:
+        return future.status.level != game.status.level
+
+    def worth(self, world: World, game: Game, future: Game) -> float:
+        """A level that is cleared is a win, and any other ending a loss."""
+        status = future.status
+        won = cleared_level(world, game, future)
+        return status.score - LIFE * status.deaths + (OUTCOME if won else -OUTCOME)
+
+
+def build(options: Options, world: World) -> Search:
+    return new_search(Textbook(new_stream()), options, world)

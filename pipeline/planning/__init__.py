@@ -1,0 +1,1 @@
+"""Routes and tree search, for the agents that plan."""

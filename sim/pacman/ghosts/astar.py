@@ -1,0 +1,24 @@
+"""Ghosts that take shortest paths: to Pac-Man, away from him when blue, and home when dead."""
+
+from typing import NamedTuple
+
+from sim.directions import MEMBERS
+from sim.jit import Array
+from sim.mazes.distances import nearest_ways, position_distances
+from sim.mazes.tables import Maze
+from sim.pacman.state import Game, Mode
+from sim.pacman.world import World
+
+
+class ShortestPaths(NamedTuple):
+    distances: Array  # int16[position, other.local]; A* finds the same lengths, but this is a look-up
+
+    def steer(self, world: World, game: Game, index: int, ways: int) -> int:
+        ghost, spots = game.ghosts[index], world.maze.spots
+        goal = world.maze.homes[game.status.board, index].door if ghost.mode == Mode.DEAD else game.pacman.position
+        sign = -1 if ghost.mode == Mode.BLUE else 1
+        return MEMBERS[nearest_ways(self.distances, spots[ghost.position], ways, spots[goal].local, sign), 0]
+
+
+def build(maze: Maze) -> ShortestPaths:
+    return ShortestPaths(position_distances(maze))

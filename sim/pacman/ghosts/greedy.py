@@ -1,0 +1,29 @@
+"""Ghosts that close the larger gap to Pac-Man, with no thought for walls. They flee and go home by the map."""
+
+from typing import NamedTuple
+
+from sim.directions import DOWN, LEFT, RIGHT, UP, draw_direction, has, onward
+from sim.mazes.tables import Maze
+from sim.pacman.ghosts import astar
+from sim.pacman.state import Game, Mode
+from sim.pacman.world import World
+
+
+class GreedyGhosts(NamedTuple):
+    paths: astar.ShortestPaths
+
+    def steer(self, world: World, game: Game, index: int, ways: int) -> int:
+        ghost, pacman = game.ghosts[index], world.maze.spots[game.pacman.position]
+        if ghost.mode != Mode.HUNTING:
+            return self.paths.steer(world, game, index, ways)
+        dx, dy = pacman.x - ghost.x, pacman.y - ghost.y
+        across, down = RIGHT if dx > 0 else LEFT, DOWN if dy > 0 else UP
+        ways = onward(ways, ghost.heading)  # or one behind a wall would pace there for ever
+        can_cross, can_descend = dx != 0 and has(ways, across), dy != 0 and has(ways, down)
+        if can_cross and (abs(dx) > abs(dy) or not can_descend):
+            return across
+        return down if can_descend else draw_direction(game.status, ways)
+
+
+def build(maze: Maze) -> GreedyGhosts:
+    return GreedyGhosts(astar.build(maze))
