@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from pipeline.results import store
+from pipeline.results.store import read_log
 from pipeline.results.tables import EPISODES, GENERATIONS, Labels
 from sim.errors import InputError
 
@@ -109,13 +109,6 @@ def _read_run(folder: Path) -> StoredRun:
         [name for name in EPISODES.names if name not in (*Labels._fields, "actions")],
     )
     tests = log.filter(pc.equal(log["phase"], "test"))
-    learns = record.settings["agent"] == "neat"
+    learns = "ai" in record.settings
     generations = read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names) if learns else None
     return StoredRun(folder, record, {name: tests[name].to_numpy() for name in tests.column_names}, generations)
-
-
-def read_log(path: Path, columns: list[str]) -> pa.Table:
-    try:
-        return pq.ParquetFile(path).read(columns, use_threads=False).select(columns)
-    except (OSError, pa.ArrowException, KeyError) as error:
-        raise InputError(f"{path.name} is unreadable: {error}") from None

@@ -13,7 +13,8 @@ import pyarrow.parquet as pq
 from benchmarks.peers import per_cpu_second
 from pipeline.agents import agent_module
 from pipeline.config.compose import compose_sweep
-from pipeline.results.identity import identify
+from pipeline.games import Worker, identify
+from pipeline.games.pacman import layouts_of
 from pipeline.sweep.job import perform
 from pipeline.sweep.plan import rehearse
 from sim.chance import Purpose
@@ -43,7 +44,7 @@ def settings(overrides: str) -> list[str]:
 def episode_ticks(overrides: str, episodes: int) -> float:
     """Ticks per CPU second of the bare episode loop."""
     [config] = compose_sweep(settings(overrides))
-    world = build_world(identify(config).mazes("test"), config.rules, config.ghosts)
+    world = build_world(layouts_of(identify(config), "test"), config.rules, config.ghosts)
     agent = agent_module(config.agent.name).build(config.agent, world)
     fixtures = draw_fixtures(world, 0, Purpose.TEST, episodes)
     return per_cpu_second(lambda: int(play(agent, world, fixtures).status["tick"].sum()))
@@ -55,7 +56,7 @@ def evolution(overrides: str) -> tuple[float, float]:
         run = identify(compose_sweep([*settings(overrides), f"out={out}"])[0])
         rehearse([run])
         started = time.process_time()
-        perform(run, "", 1, lambda share: None)
+        perform(run, "", Worker())
         spent = time.process_time() - started
         ticks = pq.read_table(run.folder / "generations.parquet")["ticks"].to_numpy()
     return ticks.sum() / spent, len(ticks) / spent

@@ -5,13 +5,19 @@ defaults:
   - ghosts: none
   - maze: default
   - rules: aipac
+  - team: baseline
+  - team@opponent: baseline
+  - game: pacman
   - launcher: local
   - experiment: null
 
-game: pacman
 out: outputs # the results folder
 seed: 0 # a number, or with -m a range such as 0-9
-episodes: 100 # test episodes
+episodes: 100 # test episodes, or capture matches
+
+referee: # limits for users' own capture teams, which forfeit the match if they pass one
+  move_seconds: 1.0
+  setup_seconds: 15.0
 
 # The rest affects only agent=neat.
 inputs:

@@ -5,13 +5,21 @@ from pathlib import Path
 from typing import Any
 
 import gymnasium
+import numpy as np
+from pettingzoo import AECEnv
 
+from sim.capture.driver import MatchDriver
+from sim.capture.driver import Report as MatchReport
+from sim.capture.field import STOP, build_field, named_capture_rules
+from sim.capture.maps import Map, load_map, random_map
+from sim.capture.planes import new_planes, observe_planes
+from sim.capture.state import PLAYERS
+from sim.directions import has
 from sim.errors import InputError, checked
 from sim.jit import Array
 from sim.mazes.files import load_mazes
 from sim.pacman.driver import Driver
 from sim.pacman.inputs import build_encoder
-from sim.pacman.inputs.observer import new_observer
 from sim.pacman.inputs.options import Inputs, frame_of
 from sim.pacman.state import END_NAMES, End
 from sim.pacman.world import build_world, named_ghosts, named_rules
@@ -42,8 +50,8 @@ class PacManEnv(gymnasium.Env[Array, int]):
         layouts = load_mazes(maze or ("levels" if rule_book.name == "mspacman" else "default"))
         world = build_world(layouts, rule_book, named_ghosts(ghosts))
         encoder = build_encoder(ai, world, checked(Inputs, inputs, "inputs"), frame_of(world))
-        self._driver = Driver(world, new_observer(world, encoder))
-        self._inputs = self._driver.observer.inputs.reshape(-1)
+        self._driver = Driver(world, encoder)
+        self._inputs = self._driver.inputs
         self._score, self._playing = 0, False
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
         self.observation_space = gymnasium.spaces.Box(-LARGEST_INPUT, LARGEST_INPUT, self._inputs.shape)
@@ -65,6 +73,105 @@ class PacManEnv(gymnasium.Env[Array, int]):
         truncated = end in _LIMITS
         info = {"x": x, "y": y, "score": score, "end": END_NAMES[end]}
         return self._inputs.copy(), reward, end != 0 and not truncated, truncated, info
+
+
+class CaptureEnv(AECEnv):
+    """Capture the flag for PettingZoo. Actions 0-4 are north, south, east, west, stop.
+
+    `first` is the player who begins, or None for a coin. `rules` is a name or a dict of settings. The
+    observation is a dict of an `action_mask` and `observation`: planes[x, y, plane], as in `sim.capture.planes`.
+    """
+
+    metadata = {"name": "paclab_capture_v0", "render_modes": [], "is_parallelizable": False}  # noqa: RUF012
+
+    def __init__(
+        self,
+        maze: str | Path = "default",
+        first: int | None = 0,
+        max_moves: int = 1200,
+        rules: str | dict[str, Any] = "pacai",
+        render_mode: None = None,
+    ) -> None:
+        if first not in (None, *range(PLAYERS)):
+            raise InputError(f"first must be a player from 0 to 3, or None, not {first!r}.")
+        self.render_mode, self._first = render_mode, first
+        self._rules = named_capture_rules(
+            {"max_moves": max_moves} | ({"name": rules} if isinstance(rules, str) else rules)
+        )
+        self._draws_maps, self._random = maze == "random", np.random.default_rng()
+        self._use_map(random_map(0) if self._draws_maps else load_map(maze))
+        self.possible_agents = [f"player_{index}" for index in range(PLAYERS)]
+        planes = gymnasium.spaces.Box(-LARGEST_INPUT, LARGEST_INPUT, self._planes.shape)
+        spaces: dict[str, Any] = {"observation": planes, "action_mask": gymnasium.spaces.MultiBinary(5)}
+        self.observation_spaces = {agent: gymnasium.spaces.Dict(spaces) for agent in self.possible_agents}
+        self.action_spaces = {agent: gymnasium.spaces.Discrete(5) for agent in self.possible_agents}
+        self.agents = []
+
+    def _use_map(self, rows: Map) -> None:
+        self._driver = MatchDriver(build_field(rows, self._rules))
+        self._planes = new_planes(self._driver.field)
+        self._points = self._driver.field.cells[["x", "y"]].tolist()
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._random = self._random if seed is None else np.random.default_rng(seed)
+        seed = int(self._random.integers(2**53)) if seed is None else seed % 2**62
+        if self._draws_maps:
+            self._use_map(random_map(seed))
+        self.agents, self._score = self.possible_agents.copy(), 0
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0)
+        self._take(self._driver.reset(seed, self._first))
+
+    def step(self, action: int | None) -> None:
+        if not self.agents:
+            raise gymnasium.error.ResetNeeded("No match is under way. Call reset() first.")
+        agent = self.agent_selection
+        if self.terminations[agent] or self.truncations[agent]:
+            return self._was_dead_step(action)
+        if action is None or not 0 <= operator.index(action) <= STOP or not has(self._legal, action):
+            legal = [each for each in range(STOP + 1) if has(self._legal, each)]
+            raise InputError(f"{agent} cannot take action {action}; it can take {legal}.")
+        self._cumulative_rewards[agent] = 0
+        self._take(self._driver.step(operator.index(action)))
+        self._accumulate_rewards()
+
+    def _take(self, report: MatchReport) -> None:
+        mover, self._legal, score, over, _ = report
+        gain, self._score, self._observations = score - self._score, score, dict[str, Any]()
+        self.agent_selection, driver = self.possible_agents[mover], self._driver
+        self.rewards = dict(zip(self.agents, (gain, -gain) * 2))
+        timed_out = over and bool(driver.match.status.moves >= self._rules.max_moves)
+        self.terminations = dict.fromkeys(self.agents, over and not timed_out)
+        self.truncations = dict.fromkeys(self.agents, timed_out)
+        self.infos = dict(zip(self.agents, [self._info(side) for side in range(2)] * 2))
+
+    def _info(self, side: int) -> dict[str, Any]:
+        """Under `hidden`, an opponent that the side cannot see has the position None."""
+        players = self._driver.match.players
+        points = [self._points[cell] for cell in players["cell"].tolist()]
+        if self._rules.sight:
+            seen = self._driver.sees(side)
+            points = [point if has(seen, index) else None for index, point in enumerate(points)]
+        return {"score": self._score, "positions": points, "scared": players["scared"].tolist()}
+
+    def observe(self, agent: str) -> dict[str, Array]:
+        if agent not in self._observations:  # or asking twice would average the noise away
+            index, driver = self.possible_agents.index(agent), self._driver
+            driver.look(index)
+            self._observations[agent] = observe_planes(driver.field, driver.view, index, self._planes)
+        planes, mask = self._observations[agent]
+        return {"observation": planes.copy(), "action_mask": mask.copy()}
+
+    def render(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
 
 
 gymnasium.register("paclab/PacMan-v0", "sim.envs:PacManEnv")

@@ -77,9 +77,13 @@ def checked(schema: type[S], values: Mapping[str, Any], group: str = "") -> S:
 def plugin(package: str, name: str, what: str) -> ModuleType:
     """The module of that name in a package of agents, encodings or ghosts: one that has a `build`."""
     names = [module.name for module in pkgutil.iter_modules(import_module(package).__path__)]
-    if name in names and hasattr(module := import_module(f"{package}.{name}"), "build"):
+    if name in names and _is_plugin(module := import_module(f"{package}.{name}")):
         return module
-    raise unknown(what, name, (each for each in names if hasattr(import_module(f"{package}.{each}"), "build")))
+    raise unknown(what, name, (each for each in names if _is_plugin(import_module(f"{package}.{each}"))))
+
+
+def _is_plugin(module: ModuleType) -> bool:
+    return hasattr(module, "build") and not module.__name__.endswith(".users")
 
 
 def read_text(path: Path) -> str:

@@ -103,3 +103,16 @@ def fields(**types: Any) -> np.dtype:
     """A record type whose fields are spelt `record.field`, compiled or not."""
     assert not any(hasattr(np.void, name) for name in types), "NumPy would answer in that field's place"
     return np.dtype((np.record, np.dtype(list(types.items()), align=True)))
+
+
+def one_buffer(*parts: tuple[Any, int]) -> list[Array]:
+    """An array for each (dtype, length), and last the bytes that they all lie in."""
+    whole = np.zeros(1, np.dtype([(str(index), dtype, (length,)) for index, (dtype, length) in enumerate(parts)], True))
+    return [*(whole[str(index)][0] for index in range(len(parts))), whole.view(np.uint8)]
+
+
+@rule
+def copy_into(target: Array, source: Array) -> None:
+    """A slice assignment would allocate, in case the two overlap."""
+    for index in range(len(source)):
+        target[index] = source[index]

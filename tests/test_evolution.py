@@ -15,7 +15,7 @@ from pipeline.evolution.genes import BIAS, FIRST_HIDDEN, FIRST_INPUT, FIRST_OUTP
 from pipeline.evolution.network import absorb, fire, forget, load, new_network, output
 from pipeline.evolution.population import Population
 from pipeline.evolution.trainer import Trainer
-from pipeline.results.identity import identify
+from pipeline.games import identify
 from sim.envs import PacManEnv
 from sim.jit import fields, new_record
 from sim.pacman.inputs.signals import Signals, emit
@@ -168,7 +168,7 @@ def test_crossover_mixes_two_parents():
 
 def trained(overrides, generations=5):
     settings = config(f"evolution.population=30 evolution.validation_episodes=8 {overrides}")
-    trainer = Trainer(settings, identify(settings).mazes("train"))
+    trainer = Trainer(settings, identify(settings).mazes["maze"])
     for _ in range(generations):
         trainer.step()
     return trainer

@@ -5,3 +5,17 @@ ai:
 control: # it may turn round anywhere, to flee
   enforce_intersections: false
   moves: legal
+evolution: # few inputs, and every weight matters: small steps on all of them
+  population: 60
+  generations: 400
+  replicates: 8
+  initial_links: null
+  species: 1
+  elitism: 0
+  crossover_rate: 1.0
+  add_link: 0.05
+  remove_link: 0.0
+  mutation_rate: 0.5
+  mutation_spread: 1.0
+  weight_perturbation: 0.4
+  weight_replace_rate: 0.0

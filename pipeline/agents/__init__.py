@@ -6,16 +6,25 @@
 - `fingerprint(options)`, if it reads a file: what of it identifies the run.
 """
 
+from importlib import import_module
 from types import ModuleType
 
+from pipeline.user_code import is_reference
 from sim.errors import Settings, plugin
 
 
-class Named(Settings, frozen=True):
-    """The options of an agent that has none, and the base of all others."""
+class Named(Settings, frozen=True, kw_only=True, omit_defaults=True):
+    """The options of an agent or a team that has none, and the base of all others."""
 
     name: str
+    module: str | None = None  # for a YAML file that is another's code with other settings
+
+    @property
+    def plugin(self) -> str:
+        return self.module or self.name
 
 
 def agent_module(name: str) -> ModuleType:
+    if is_reference(name):
+        return import_module(f"{__name__}.users")
     return plugin(__name__, name, "agent")

@@ -6,7 +6,15 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from pipeline.planning.errands import Errands, nearest_held, new_errands, restart_errands, revise_errands, ticks_to_go
+from pipeline.planning.errands import (
+    Errands,
+    nearest_held,
+    new_errands,
+    restart_errands,
+    revise_errands,
+    ticks_to_go,
+    way_to,
+)
 from pipeline.planning.search import Search, SearchOptions, cleared_level, new_search
 from sim.directions import MEMBERS, OPPOSITE, STILL, has, onward
 from sim.errors import Share
@@ -22,6 +30,7 @@ VERSION = 1
 Points = Annotated[float, Meta(ge=0, le=1e6)]
 Ticks = Annotated[int, Meta(ge=1, le=10_000)]
 ALARM = 4  # ticks within which a ghost makes a playout think again in mid-corridor
+FADING = 14  # ticks of blue left from which it is a threat again
 SIGHT = 26  # ticks within which a playout heeds a ghost
 PELLET_RANGE = 45  # ticks within which a held pellet is worth a thought
 
@@ -107,7 +116,7 @@ class Tactics(NamedTuple):
             has_choice
             or threat <= self.radar.grasp + ALARM
             or prey != NO_PREY
-            or _errand_is_behind(self, future, spot.next[ahead])
+            or _errand_is_behind(self, world, future, spot.next[ahead])
         ):
             return ahead
         self.radar.found.threats = 0
@@ -149,9 +158,9 @@ def _look(tactics: Tactics, world: World, game: Game, position: int) -> tuple[in
         if ghost.mode >= Mode.HUNTING or ghost.mode == Mode.LEAVING:
             local = world.maze.spots[ghost.position].local
             distance = tactics.radar.distances[position, local]
-            if ghost.mode != Mode.BLUE or blue_left(game) < 4:
+            if ghost.mode != Mode.BLUE or blue_left(game) < FADING:
                 threat = min(threat, distance)
-            elif distance < to_prey:
+            if ghost.mode == Mode.BLUE and distance < to_prey:
                 prey, to_prey = local, distance
     return threat, prey
 
@@ -171,12 +180,12 @@ def _next_errand(tactics: Tactics, game: Game) -> int:
 
 
 @rule
-def _errand_is_behind(tactics: Tactics, game: Game, ahead: int) -> bool:
+def _errand_is_behind(tactics: Tactics, world: World, game: Game, ahead: int) -> bool:
     """Only just after a meal: at other times he is on this way for a reason."""
     if game.status.last_points != game.status.tick or tactics.mind.intent == Intent.FORAGE:
         return False
-    errand, distances = _next_errand(tactics, game), tactics.errands.distances
-    return distances[ahead, errand] > distances[game.pacman.position, errand]
+    errand, errands = _next_errand(tactics, game), tactics.errands
+    return way_to(errands, world, game, ahead, errand) > way_to(errands, world, game, game.pacman.position, errand)
 
 
 @rule
@@ -205,7 +214,9 @@ def _progress(tactics: Tactics, world: World, game: Game, direction: int, prey: 
             - 4 * min(nearest_food(errands.distances[ahead], game.food, board.pellets + 1, board.foods), 40) / 40
             - 2 * (direction == OPPOSITE[game.pacman.heading])
         )
-    return bias + min(max(errands.distances[here, errand] - errands.distances[ahead, errand], -1), 1)
+    return bias + min(
+        max(way_to(errands, world, game, here, errand) - way_to(errands, world, game, ahead, errand), -1), 1
+    )
 
 
 @rule

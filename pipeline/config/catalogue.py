@@ -16,6 +16,9 @@ from sim.errors import InputError
 _INSTALLED = Path(__file__).parents[1] / "conf"
 CONF = _INSTALLED if _INSTALLED.exists() else Path(__file__).parents[2] / "conf"
 
+BORROWED = {"test_maze": "maze", "opponent": "team"}  # groups whose options are another's files
+_HYDRA_KEYS = {"test_maze": "+maze@test_maze", "opponent": "team@opponent"}
+
 Tree = dict[str, Any]
 
 
@@ -26,7 +29,7 @@ class Catalogue:
         if user_folder and not user_folder.is_dir():
             raise InputError(f"--config-dir {user_folder} is not a folder.")
         self.folders = [CONF, *([user_folder.resolve()] if user_folder else [])]
-        self.groups = {path.name for path in CONF.iterdir() if path.is_dir()} | {"test_maze"}
+        self.groups = {path.name for path in CONF.iterdir() if path.is_dir()} | BORROWED.keys()
         self._composed: dict[tuple[tuple[str, str], ...], Tree] = {}
         for folder, group in product(self.folders[1:], sorted(self.groups)):
             for path in folder.glob(f"{group}/*.y*ml"):
@@ -36,14 +39,14 @@ class Catalogue:
                     raise InputError(f"{path} has the name of a built-in {group}. Rename it.")
 
     def options(self, group: str) -> list[str]:
-        group = group.removeprefix("test_")
+        group = BORROWED.get(group, group)
         return sorted(path.stem for folder in self.folders for path in folder.glob(f"{group}/*.yaml"))
 
     def composed(self, picks: dict[str, str]) -> Tree:
         """A fresh copy of the config with these options of these groups."""
         key = tuple(sorted(picks.items()))
         if key not in self._composed:
-            overrides = [f"{'+maze@' * (group == 'test_maze')}{group}={_quoted(option)}" for group, option in key]
+            overrides = [f"{_HYDRA_KEYS.get(group, group)}={_quoted(option)}" for group, option in key]
             overrides += [f"hydra.searchpath=[{_quoted(f'file://{folder}')}]" for folder in self.folders[1:]]
             try:
                 with initialize_config_dir(str(CONF), version_base="1.3"):

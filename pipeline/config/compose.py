@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from typing import Any
 
@@ -10,10 +10,12 @@ from msgspec.structs import replace
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from pipeline.agents import agent_module
 from pipeline.config.aipac_names import AIPAC_NAMES
 from pipeline.config.catalogue import Catalogue, Tree
 from pipeline.config.overrides import Axis, check_sweep_size, parse_axis, parse_seeds
-from pipeline.config.schema import Config, typed_config
+from pipeline.config.schema import GAME_GROUPS, PLAYERS, Config, typed_config
+from pipeline.user_code import is_reference
 from sim.errors import InputError, unknown
 
 
@@ -21,6 +23,9 @@ def compose_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: P
     """Every run that the overrides ask for, checked. Of two overrides of one key, the later wins."""
     catalogue = Catalogue(config_dir)
     axes = {axis.key: axis for axis in (parse_axis(override, catalogue.options) for override in overrides)}
+    team = dict(override.split("=", 1) for override in overrides).get("team")
+    if team and "opponent" not in axes and team not in catalogue.options("team") and Path(team).expanduser().is_dir():
+        axes["team"], multirun = _round_robin(axes["team"]), True
     for axis in axes.values():
         if len(axis.choices) > 1 and not multirun:
             raise InputError(f"{axis.key} has {len(axis.choices)} values. Add -m to run them all.")
@@ -38,6 +43,13 @@ def compose_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: P
     return configs
 
 
+def _round_robin(axis: Axis) -> Axis:
+    teams = [choice["team"] for choice in axis.choices]
+    if len(teams) < 2:
+        raise InputError("a round robin needs two or more team files. For one, name an opponent=.")
+    return axis._replace(choices=[{"team": team, "opponent": other} for team, other in combinations(teams, 2)])
+
+
 def _trees(catalogue: Catalogue, axes: list[Axis]) -> list[Tree]:
     """One config for each combination. A group's key goes to those of its options that have it."""
     added = {key for axis in axes if axis.adds for choice in axis.choices for key in choice}
@@ -45,19 +57,37 @@ def _trees(catalogue: Catalogue, axes: list[Axis]) -> list[Tree]:
     for choices in product(*(axis.choices for axis in axes)):
         picks, values = _split(catalogue, {key: value for choice in choices for key, value in choice.items()})
         tree = catalogue.composed(picks)
+        _seat_users(tree, values)
         asked |= values.keys()
         taken |= {key for key, value in values.items() if _assign(tree, key, value, key in added)}
         trees.append(tree)
+    _check_game({key for axis in axes for choice in axis.choices for key in choice}, {tree["game"] for tree in trees})
     for key in sorted(asked - taken):
         raise _unknown_key(catalogue, key, trees)
     return trees
+
+
+def _seat_users(tree: Tree, values: Tree) -> None:
+    """Put a user's class in place of the default. An agent's keyword arguments become its settings."""
+    for group in PLAYERS:
+        if group in values:
+            tree[group] = {"name": values.pop(group)}
+    if is_reference(name := tree["agent"].get("name")):
+        tree["agent"] = agent_module(name).default_arguments(name) | tree["agent"]
+
+
+def _check_game(keys: set[str], games: set[str]) -> None:
+    for game, groups in GAME_GROUPS.items():
+        for key in sorted(keys) if game not in games else ():
+            if key.partition(".")[0] in groups:
+                raise InputError(f"{key} is a setting of game={game}. Add game={game}, or leave {key} out.")
 
 
 def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
     """The options of groups, and the plain values."""
     picks, values = {}, {}
     for key, value in settings.items():
-        if key not in catalogue.groups:
+        if key not in catalogue.groups or (key in PLAYERS and is_reference(value)):
             values[key] = value
         elif str(value) in catalogue.options(key):
             picks[key] = str(value)

@@ -12,21 +12,12 @@ from hydra.core.override_parser.types import Glob, QuotedString, Transformer
 from hydra.errors import HydraException
 
 from pipeline.config.aipac_names import translate
-from pipeline.config.schema import MAX_SEED
+from pipeline.config.schema import MAX_SEED, PLAYERS
 from sim.errors import InputError
 
 MAX_RUNS = 100_000
 # Hydra's grammar rejects the spaces, accents, brackets and = that paths hold, so these keys bypass it.
-PATH_KEYS = {
-    "out",
-    "maze",
-    "maze.path",
-    "test_maze",
-    "test_maze.path",
-    "agent",
-    "agent.run",
-    "evolution.fitness",
-}
+PATH_KEYS = {"out", "maze", "maze.path", "test_maze", "test_maze.path", "agent.run", "evolution.fitness", *PLAYERS}
 
 
 class Axis(NamedTuple):
@@ -45,6 +36,8 @@ def parse_axis(override: str, options: Callable[[str], list[str]]) -> Axis:
         raise InputError(f"{key}= has no value.")
     if key in PATH_KEYS and not re.match(r"""['"]|(glob|choice)\(|null$|\[['"]""", text):
         values = _paths(key, text)
+        if key in ("team", "opponent"):
+            values = [team for value in values for team in _teams(value, options(key))]
     elif key == "seed" and "(" not in text:
         values = list(parse_seeds(text))
     else:
@@ -87,6 +80,16 @@ def _paths(key: str, text: str) -> list[Any]:
     if text.startswith("[") and text.endswith("]"):
         return [[path.strip() for path in text[1:-1].split(",")]]
     return text.split(",")
+
+
+def _teams(value: Any, built_in: list[str]) -> list[Any]:
+    """A file stands for its class `Team`, and a folder for its files, but for helpers whose names start with _."""
+    path = Path(str(value)).expanduser()
+    if value in built_in or not path.is_dir():
+        return [f"{value}:Team" if path.suffix == ".py" else value]
+    if files := [file for file in sorted(path.glob("*.py")) if not file.name.startswith(("_", "."))]:
+        return [f"{file}:Team" for file in files]
+    raise InputError(f"the folder {value} has no team files (*.py).")
 
 
 def _hydra_values(key: str, text: str, options: Callable[[str], list[str]]) -> list[Any]:

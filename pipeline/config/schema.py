@@ -10,6 +10,9 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta
 
 from pipeline.agents import agent_module
+from pipeline.teams import team_module
+from pipeline.user_code import UserOptions, file_of, is_reference
+from sim.capture.field import CaptureRules
 from sim.errors import InputError, Settings, Share, checked
 from sim.pacman.inputs.options import Inputs
 from sim.pacman.world import Ghosts, Rules
@@ -65,8 +68,8 @@ class MazeChoice(Settings, frozen=True, omit_defaults=True):
     name: str
     path: str | Annotated[list[str], Meta(min_length=1, max_length=100)] | None = None
     count: Annotated[int, Meta(ge=1, le=100)] = 1
-    width: int = 29
-    height: int = 32
+    width: Count | None = None
+    height: Count | None = None
 
 
 class Launcher(Settings, frozen=True):
@@ -74,8 +77,13 @@ class Launcher(Settings, frozen=True):
     workers: Annotated[int, Meta(ge=1, le=1024)] | None
 
 
+class Referee(Settings, frozen=True):
+    move_seconds: Annotated[float, Meta(gt=0, le=3600)]
+    setup_seconds: Annotated[float, Meta(gt=0, le=3600)]
+
+
 class Config(Settings, frozen=True, kw_only=True):
-    game: Literal["pacman"]
+    game: Literal["pacman", "capture"]
     out: Annotated[str, Meta(min_length=1)]
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)]
     episodes: Annotated[int, Meta(ge=1, le=100_000)]
@@ -86,9 +94,12 @@ class Config(Settings, frozen=True, kw_only=True):
     control: Control
     evolution: Evolution
     ghosts: Ghosts
-    rules: Rules
+    rules: Any  # Rules or CaptureRules
     maze: MazeChoice
     test_maze: MazeChoice | None = None
+    team: Any  # that team's `Options`
+    opponent: Any
+    referee: Referee
     launcher: Launcher
 
 
@@ -98,17 +109,35 @@ GROUPS: dict[str, type[Settings]] = {
     "control": Control,
     "evolution": Evolution,
     "ghosts": Ghosts,
-    "rules": Rules,
+    "referee": Referee,
     "maze": MazeChoice,
     "test_maze": MazeChoice,
     "launcher": Launcher,
 }
 
 
+RULES: dict[str, type[Settings]] = {"pacman": Rules, "capture": CaptureRules}
+GAME_GROUPS = {
+    "pacman": ("agent", "ai", "inputs", "control", "evolution", "ghosts", "test_maze"),
+    "capture": ("team", "opponent", "referee"),
+}
+PLAYERS = {"agent": agent_module, "team": team_module, "opponent": team_module}
+
+
 def typed_config(values: Mapping[str, Any]) -> Config:
-    agent = values.get("agent")
-    if not isinstance(agent, dict) or "name" not in agent:
-        raise InputError("an agent's YAML file needs a `name`.")
-    schemas = GROUPS | {"agent": agent_module(agent["name"]).Options}
-    groups = {key: checked(schema, values[key], key) for key, schema in schemas.items() if key in values}
-    return checked(Config, {**values, **groups})
+    groups = {key: checked(schema, values[key], key) for key, schema in GROUPS.items() if key in values}
+    groups |= {key: _player(key, values[key]) for key in PLAYERS}
+    game, rules = values["game"], values["rules"]
+    if isinstance(rules, dict) and ("max_moves" in rules) != (game == "capture"):
+        other = "pacman" if game == "capture" else "capture"
+        raise InputError(f"rules={rules.get('name')} are for game={other}, not game={game}.")
+    return checked(Config, {**values, **groups, "rules": checked(RULES.get(game, Rules), rules, "rules")})
+
+
+def _player(group: str, values: Any) -> Settings:
+    if not isinstance(values, dict) or not isinstance(values.get("name"), str):
+        raise InputError(f"the YAML file of {group} needs a `name`.")
+    if is_reference(values["name"]):
+        file_of(values["name"])
+        return UserOptions(values["name"], {key: value for key, value in values.items() if key != "name"})
+    return checked(PLAYERS[group](values.get("module") or values["name"]).Options, values, group)

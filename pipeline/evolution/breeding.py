@@ -15,7 +15,7 @@ from pipeline.evolution.genes import (
     rank,
 )
 from sim.chance import STREAM, below, draw_bits, scrambled, seed_game, uniform
-from sim.jit import Array, Record, allocating_kernel, kernel, rule, signed
+from sim.jit import Array, Record, allocating_kernel, copy_into, kernel, rule, signed
 
 NO_PARENT = -1
 MOST_NEW_GENES = 5  # a link, a recurrent link, and a neuron with its two links
@@ -75,7 +75,7 @@ def _fill(brood: Brood, parents: Brood, pairs: Array, rates: Rates, stream: Reco
             length = _create(genes, rates, stream)
         else:
             length = parents.starts[fitter + 1] - parents.starts[fitter]
-            _copy(genes, parents.genes[parents.starts[fitter] : parents.starts[fitter + 1]])
+            copy_into(genes, parents.genes[parents.starts[fitter] : parents.starts[fitter + 1]])
             if other != NO_PARENT:
                 if other != fitter and uniform(stream) < rates.crossover_rate:
                     _cross(
@@ -90,12 +90,6 @@ def _fill(brood: Brood, parents: Brood, pairs: Array, rates: Rates, stream: Reco
             neurons += genes[index].source == RESPONSE
             enabled += genes[index].enabled
         brood.neurons[child], brood.links[child] = neurons, enabled - neurons
-
-
-@rule
-def _copy(genes: Array, parent: Array) -> None:
-    for index in range(len(parent)):
-        genes[index] = parent[index]
 
 
 @rule
@@ -223,7 +217,7 @@ def _remove_link(genes: Array, length: int, stream: Record) -> int:
     at = below(stream, length)
     if genes[at].source == RESPONSE:
         return length
-    _copy(genes[at:], genes[at + 1 : length])
+    copy_into(genes[at:], genes[at + 1 : length])
     return length - 1
 
 

@@ -28,8 +28,8 @@ class Results(NamedTuple):
 
 
 class Judge:
-    def __init__(self, settings: Evolution, boards: int) -> None:
-        self.settings, self.boards = settings, boards
+    def __init__(self, settings: Evolution, boards: int, has_chance: bool) -> None:
+        self.settings, self.boards, self.has_chance = settings, boards, has_chance
         self.function = load_named(settings.fitness) if settings.fitness else None
 
     def scores(self, outcomes: Outcomes, method: str) -> Array:
@@ -49,7 +49,7 @@ class Judge:
 
         Most mutations change nothing, so copies of one route would otherwise be all the parents.
         """
-        if not self.settings.clone_penalty or self.function or self.settings.penalize_links:
+        if not self.settings.clone_penalty or self.has_chance or self.function or self.settings.penalize_links:
             return merit
         leftovers = [left.tobytes() for left in outcomes.food]
         youngest = list({left: genome for genome, left in enumerate(leftovers)}.values())

@@ -37,7 +37,7 @@ class Trainer:
         self.frame = frame_of(world)
         self.has_chance = config.ghosts.count > 0
         self.arena = Arena(self._new_seat, threads)
-        self.judge = Judge(self.settings, world.openings)
+        self.judge = Judge(self.settings, world.openings, self.has_chance)
         self.validation_fixtures = self._fixtures(
             Purpose.VALIDATION, -(-self.settings.validation_episodes // world.openings)
         )

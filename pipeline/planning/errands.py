@@ -8,19 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.planning.route import plan_route
-from sim.jit import Array, Record, fields, new_record, rule
-from sim.mazes.distances import FAR, food_distances_round_pellets, food_positions
+from sim.jit import Array, Record, copy_into, fields, new_record, rule
+from sim.mazes.distances import FAR, food_distances_round, food_positions
 from sim.mazes.tables import NOTHING
 from sim.pacman.state import Game
 from sim.pacman.world import World
 
-DETOUR = 30  # ticks that a way may grow by, to spare a pellet
+DETOUR = 150  # ticks that a way may grow by, to spare a pellet
 REACH = 300  # errands; the longest stretch that is ever reversed
 BITE = 2  # ticks from the first position that eats a dot to its middle
 
 
 class Errands(NamedTuple):
-    distances: Array  # int16[position, food], going round pellets
+    distances: Array  # int16[position, food], going round the held pellets
     gaps: Array  # int16[board, food, food]
     planned: Array  # uint16[board, errand]: the order on a full board, padded with NOTHING
     held: Array  # bool[board, food]
@@ -30,10 +30,6 @@ class Errands(NamedTuple):
 
 def new_errands(world: World, pellets_held: int) -> Errands:
     maze = world.maze
-    distances = food_distances_round_pellets(maze, DETOUR if pellets_held else 0)
-    gaps = distances[food_positions(maze)]
-    gaps = np.minimum(gaps, gaps.transpose(0, 2, 1)).clip(max=FAR - BITE) + BITE
-    gaps[:, NOTHING] = gaps[:, :, NOTHING] = 0
     planned, held = np.zeros(maze.foods.shape, np.uint16), np.zeros(maze.foods.shape, bool)
     for index, board in enumerate(maze.boards):
         position, met = board.start, []
@@ -44,13 +40,16 @@ def new_errands(world: World, pellets_held: int) -> Errands:
         held[index, [food for food in reversed(foods) if food <= board.pellets][:pellets_held]] = True
         foods = [food for food in foods if not held[index, food]]
         planned[index, : len(foods)] = foods
+    distances = food_distances_round(maze, held, DETOUR)
+    gaps = distances[food_positions(maze)]
+    gaps = np.minimum(gaps, gaps.transpose(0, 2, 1)).clip(max=FAR - BITE) + BITE
+    gaps[:, NOTHING] = gaps[:, :, NOTHING] = 0
     return Errands(distances, gaps, planned, held, planned[0].copy(), new_record(fields(errands="i4")))
 
 
 @rule
 def restart_errands(errands: Errands, game: Game) -> None:
-    for index in range(len(errands.order)):
-        errands.order[index] = errands.planned[game.status.board, index]
+    copy_into(errands.order, errands.planned[game.status.board])
 
 
 @rule
@@ -71,6 +70,17 @@ def revise_errands(errands: Errands, game: Game) -> None:
             if before[order[last]] + gaps[order[first], order[last + 1]] < now:
                 for step in range((last - first + 1) // 2):
                     order[first + step], order[last - step] = order[last - step], order[first + step]
+
+
+@rule
+def way_to(errands: Errands, world: World, game: Game, position: int, food: int) -> int:
+    """The distance round the held pellets, or over the place of one that has been eaten after all."""
+    board, here = game.status.board, errands.distances[position]
+    least = here[food]
+    for pellet in range(1, world.maze.boards[board].pellets + 1):
+        if errands.held[board, pellet] and not game.food[pellet]:
+            least = min(least, here[pellet] + errands.gaps[board, pellet, food])
+    return least
 
 
 @rule

@@ -14,7 +14,7 @@ from msgspec import Meta
 from pipeline.agents import Named
 from sim.chance import draw_bits, new_stream, scrambled, seed_player
 from sim.directions import MEMBERS, OPPOSITE, STILL, has, onward
-from sim.jit import Array, Record, declare_method, fields, new_record, rule
+from sim.jit import Array, Record, copy_into, declare_method, fields, new_record, rule
 from sim.pacman.ghosts import stand_in
 from sim.pacman.rules import advance
 from sim.pacman.state import End, Game
@@ -108,8 +108,7 @@ class Search(NamedTuple):
 @rule
 def _simulate(search: Search, game: Game, arms: int, futures: np.uint64) -> None:
     future, world, nodes, tactics = search.future, search.model, search.nodes, search.tactics
-    for index in range(len(game.memory)):
-        future.memory[index] = game.memory[index]
+    copy_into(future.memory, game.memory)
     arm = _select(search, ROOT, arms)
     node = _descend(search, ROOT, arm)
     # Each arm meets the same futures in the same order, so that luck cancels between them.

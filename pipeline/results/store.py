@@ -13,7 +13,12 @@ from sim.errors import InputError
 
 FORMAT = 1
 RECORD, CONFIG, MAZES, CHAMPION = "run.json", "config.yaml", "mazes.json", "champion.json"
-EPISODES_FILE, GENERATIONS_FILE, TRACEBACK = "episodes.parquet", "generations.parquet", "traceback.txt"
+EPISODES_FILE, GENERATIONS_FILE, MATCHES_FILE = "episodes.parquet", "generations.parquet", "matches.parquet"
+TRACEBACK = "traceback.txt"
+
+
+class NewerFormat(InputError):
+    pass
 
 
 class RunRecord(msgspec.Struct, frozen=True):
@@ -43,21 +48,29 @@ def write_whole(path: Path, content: bytes | memoryview) -> None:
         partial.unlink(missing_ok=True)
 
 
-def write_json(path: Path, value: Any, indent: int = 2) -> None:
-    write_whole(path, msgspec.json.format(msgspec.json.encode(value), indent=indent) + b"\n")
+def write_file(path: Path, content: Any) -> None:
+    """A table as Parquet, and anything else as JSON."""
+    if isinstance(content, pa.Table):
+        sink = pa.BufferOutputStream()
+        pq.write_table(content, sink, compression="zstd")
+        write_whole(path, memoryview(sink.getvalue()))
+    else:
+        indent = 0 if path.name == CHAMPION else 2  # it may have thousands of links
+        write_whole(path, msgspec.json.format(msgspec.json.encode(content), indent=indent) + b"\n")
 
 
-def write_table(path: Path, table: pa.Table) -> None:
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd")
-    write_whole(path, memoryview(sink.getvalue()))
+def read_log(path: Path, columns: list[str]) -> pa.Table:
+    try:
+        return pq.ParquetFile(path).read(columns, use_threads=False).select(columns)
+    except (OSError, pa.ArrowException, KeyError) as error:
+        raise InputError(f"{path} is unreadable: {error}") from None
 
 
 def read_record(folder: Path) -> RunRecord:
     try:
         values = msgspec.json.decode((folder / RECORD).read_bytes(), type=dict)
         if isinstance(values.get("format"), int) and values["format"] > FORMAT:
-            raise InputError(f"{folder} has format {values['format']}, from a newer paclab. Upgrade to open it.")
+            raise NewerFormat(f"{folder} has format {values['format']}, from a newer paclab. Upgrade to open it.")
         return msgspec.convert(values, RunRecord)
     except OSError as error:
         raise InputError(f"cannot read {folder / RECORD}: {error.strerror}.") from None
@@ -66,4 +79,20 @@ def read_record(folder: Path) -> RunRecord:
 
 
 def is_finished(folder: Path) -> bool:
-    return (folder / RECORD).exists() and (folder / EPISODES_FILE).exists() and read_record(folder).status == "finished"
+    """A run whose record or log has been damaged or deleted is not, so that it is played again."""
+    try:
+        record = read_record(folder)
+        if record.status == "finished":
+            for name in logs_of(record):
+                pq.read_metadata(folder / name)
+    except (InputError, OSError, pa.ArrowException) as error:
+        if isinstance(error, NewerFormat):
+            raise
+        return False
+    return record.status == "finished"
+
+
+def logs_of(record: RunRecord) -> list[str]:
+    if record.settings["game"] == "capture":
+        return [MATCHES_FILE]
+    return [EPISODES_FILE, GENERATIONS_FILE] if "ai" in record.settings else [EPISODES_FILE]

@@ -56,6 +56,28 @@ class Generation(NamedTuple):
     cpu_seconds: float
 
 
+class MatchLabels(NamedTuple):
+    team: str
+    opponent: str
+    maze: str
+    rules: str
+    seed: int
+
+
+class MatchRow(NamedTuple):
+    match: int
+    pair: int
+    side: str
+    score: int
+    result: str
+    moves: int
+    forfeit: str | None
+    cause: str | None
+    match_seed: int
+    map: str
+    actions: str
+
+
 def episode_rows(
     world: World,
     phase: str,
@@ -104,3 +126,4 @@ def as_table(schema: pa.Schema, *row_lists: Sequence[Any]) -> pa.Table:
 
 EPISODES = schema_of(Labels, Episode)
 GENERATIONS = schema_of(Generation)
+MATCHES = schema_of(MatchLabels, MatchRow)

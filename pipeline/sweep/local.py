@@ -10,6 +10,7 @@ from typing import Any
 
 from tqdm import tqdm
 
+from pipeline.games import Worker
 from pipeline.results.identity import Run
 from pipeline.sweep.job import perform
 
@@ -41,7 +42,7 @@ def run_locally(runs: Sequence[Run], command: str, cores: int) -> Iterator[Endin
 
 def _alone(run: Run, command: str, cores: int, show: Any) -> Iterator[Ending]:
     try:
-        perform(run, command, cores, show)
+        perform(run, command, Worker(cores, show))
     except Exception as error:
         yield run, error
     else:
@@ -85,4 +86,4 @@ def _die_with_parent() -> None:
 
 
 def _work(index: int, run: Run, command: str, threads: int) -> None:
-    perform(run, command, threads, lambda share: _shares.__setitem__(index, share))
+    perform(run, command, Worker(threads, lambda share: _shares.__setitem__(index, share)))

@@ -9,9 +9,9 @@ import msgspec
 from msgspec.structs import replace
 
 from pipeline.config.schema import Config
-from pipeline.results.identity import Run, identify
+from pipeline.games import Worker, game_module, identify
+from pipeline.results.identity import Run
 from pipeline.results.store import is_finished
-from pipeline.sweep.job import harvest
 
 
 class Plan(NamedTuple):
@@ -36,7 +36,5 @@ def plan_sweep(configs: Sequence[Config]) -> Plan:
 def rehearse(runs: Sequence[Run]) -> None:
     """Play a moment of each set-up. That compiles its kernels once, and finds a fault that all seeds share."""
     for run in {run.setup: run for run in runs}.values():
-        config = run.config
-        evolution = replace(config.evolution, generations=2, population=4, replicates=1, validation_episodes=1)
-        brief = replace(config, episodes=1, evolution=evolution, rules=replace(config.rules, max_ticks=2))
-        harvest(dataclasses.replace(run, config=brief), 1, lambda share: None)
+        game = game_module(run.config)
+        game.play(dataclasses.replace(run, config=game.shorten(run.config)), Worker())

@@ -6,15 +6,17 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-import pyarrow.parquet as pq
 from numba.core import event
 from tqdm import tqdm
 
 from pipeline.config.schema import Config
+from pipeline.games import game_module
 from pipeline.results import store
 from pipeline.results.identity import Run
+from pipeline.results.ranking import Pairing, as_csv, standings
 from pipeline.sweep.local import run_locally, usable_cores
 from pipeline.sweep.plan import Plan, plan_sweep, rehearse
+from pipeline.user_code import UserOptions
 from sim.errors import InputError
 
 
@@ -46,6 +48,7 @@ def run_sweep(configs: Sequence[Config], command: str) -> int:
         sys.stdout.flush()
         if error:
             failures.append(line)
+    _rank_teams(plan.runs)
     played, skipped = len(plan.pending) - len(failures), len(plan.runs) - len(plan.pending)
     seconds = time.perf_counter() - started
     print(f"{played} played, {skipped} already finished, {len(failures)} failed, in {seconds:.1f} s.")
@@ -76,14 +79,20 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _result(run: Run) -> str:
-    log = (
-        pq.ParquetFile(run.folder / store.EPISODES_FILE)
-        .read(["phase", "score", "ceiling"], use_threads=False)
-        .to_pydict()
-    )
-    tests = [(score, ceiling) for phase, score, ceiling in zip(*log.values()) if phase == "test"]
-    score, ceiling = (sum(column) / len(tests) for column in zip(*tests))
-    return f"  {run.folder.name}: test score {score:.0f} (ceiling {ceiling:.0f})"
+    return f"  {run.folder.name}: {game_module(run.config).headline(run)}"
+
+
+def _rank_teams(runs: Sequence[Run]) -> None:
+    """A sweep of several capture pairings ends with their standings, which are also saved."""
+    runs = [run for run in runs if run.config.game == "capture" and store.is_finished(run.folder)]
+    logs = (store.read_log(run.folder / store.MATCHES_FILE, ["result", "forfeit"]).to_pydict().values() for run in runs)
+    rows = standings([Pairing(run.settings, run.sources, run.config.seed, *log) for run, log in zip(runs, logs)])
+    if len(rows) > 2 or (rows and any(isinstance(run.config.opponent, UserOptions) for run in runs)):
+        from tabulate import tabulate
+
+        path = runs[0].folder.parent / "ranking.csv"
+        store.write_whole(path, as_csv(rows[0], (row.values() for row in rows)).encode("utf-8-sig"))
+        print(f"\n{tabulate(rows, 'keys')}\nRanking: {path}\n")
 
 
 def _failure(run: Run, error: BaseException) -> str:

@@ -21,12 +21,9 @@ def position_distances(maze: Maze) -> Array:
     return distance_table(maze, int(maze.boards["positions"].max()), lambda spots: (spots["local"],) * 2)
 
 
-def food_distances_round_pellets(maze: Maze, detour: int) -> Array:
-    """As `food_distances`, but passing over a pellet's place counts as up to `detour` ticks."""
-    spots = maze.spots.copy()
-    centres = np.concatenate(
-        [row[1 : pellets + 1] for row, pellets in zip(food_positions(maze), maze.boards["pellets"])]
-    )
+def food_distances_round(maze: Maze, pellets: Array, detour: int) -> Array:
+    """As `food_distances`, but passing over one of `pellets`[board, food] counts as up to `detour` ticks."""
+    spots, centres = maze.spots.copy(), food_positions(maze)[pellets]
     spots["next"][centres] = centres[:, None]
     direct = food_distances(maze)
     return np.minimum(food_distances(maze._replace(spots=spots)), direct.clip(max=FAR - detour) + detour)

@@ -11,6 +11,8 @@ import numpy as np
 from sim.errors import InputError
 from sim.mazes.layout import DOT, FLOOR, GATE, MAX_SIDE, STEP, TILE, WALL, Layout
 
+VERSION = 1  # raise it whenever a seed gives another maze
+WIDTH, HEIGHT = 29, 32
 MIN_WIDTH, MIN_HEIGHT = 23, 20
 LARGEST_BLOCK = 4  # lattice cells
 
@@ -18,7 +20,7 @@ Cell = tuple[int, int]  # (column, row) of the lattice
 Corridor = frozenset[Cell]  # named by the cells on its two sides
 
 
-def random_maze(seed: int, width: int = 29, height: int = 32) -> Layout:
+def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
     if not (MIN_WIDTH <= width <= MAX_SIDE and MIN_HEIGHT <= height <= MAX_SIDE and width % 2):
         raise InputError(
             f"a random maze needs an odd width from {MIN_WIDTH} and a height from {MIN_HEIGHT}, "

@@ -1,10 +1,11 @@
 """A game played from Python, a tick at a time."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.box import boxed, direct
 from sim.jit import allocating_kernel
-from sim.pacman.inputs.observer import Observer, observe
+from sim.pacman.episodes import tally_stacking
+from sim.pacman.inputs.observer import new_observer, observe
 from sim.pacman.rules import advance, start
 from sim.pacman.world import World
 
@@ -12,26 +13,36 @@ Report = tuple[int, int, int, int]  # Pac-Man's x and y, the score, and the `End
 _RESET = -1
 
 
-class Driver:
-    def __init__(self, world: World, observer: Observer) -> None:
-        self.world, self.game, self.observer = world, world.new_game(), observer
-        self._box = boxed((world, self.game, observer))
-        self._play = direct(_play, self._box, 0, 0)
+class Blind(NamedTuple):
+    """The encoding with no inputs."""
 
-    def reset(self, seed: int) -> Report:
-        return self._play(self._box, _RESET, seed)
+    size: int = 0
+
+
+class Driver:
+    """`inputs` holds the encoder's inputs after each call."""
+
+    def __init__(self, world: World, encoder: Any = None) -> None:
+        self.world, self.game, self.observer = world, world.new_game(), new_observer(world, encoder or Blind())
+        self.inputs = self.observer.inputs.reshape(-1)
+        self._box = boxed((world, self.game, self.observer))
+        self._play = direct(_play, self._box, 0, 0, 0)
+
+    def reset(self, seed: int, board: int = 0) -> Report:
+        return self._play(self._box, _RESET, board, seed)
 
     def step(self, request: int) -> Report:
-        return self._play(self._box, request, 0)
+        return self._play(self._box, request, 0, 0)
 
 
 @allocating_kernel
-def _play(box: Any, request: int, seed: int) -> Report:
+def _play(box: Any, request: int, board: int, seed: int) -> Report:
     world, game, observer = box.contents
     if request == _RESET:
-        start(world, game, 0, seed)
+        start(world, game, board, seed)
     else:
         advance(world, game, request)
+        tally_stacking(game)
     observe(observer, world, game)
     spot = world.maze.spots[game.pacman.position]
     return spot.x, spot.y, game.status.score, game.status.end

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.chance import Purpose, draw_seeds
 from sim.directions import LETTERS
-from sim.jit import Array, declare_method, fields, kernel, rule
+from sim.jit import Array, copy_into, declare_method, fields, kernel, rule
 from sim.mazes.layout import TILE
 from sim.pacman.rules import advance, start
 from sim.pacman.state import STATUS, End, Game, Mode
@@ -73,8 +73,7 @@ def play_entrants(agent: Any, world: World, game: Game, fixtures: Array, outcome
             start(world, game, fixtures[episode].board, fixtures[episode].seed)
             _play_episode(agent, world, game, fixtures[episode].seed, outcomes.actions[entrant, episode])
             outcomes.status[entrant, episode] = game.status
-            for food in range(len(game.food)):
-                outcomes.food[entrant, episode, food] = game.food[food]
+            copy_into(outcomes.food[entrant, episode], game.food)
 
 
 @rule

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.jit import Array, Record, fields
+from sim.jit import Array, Record, fields, one_buffer
 
 NEVER = -1  # as a tick
 
@@ -80,7 +80,5 @@ class Game(NamedTuple):
 
 
 def new_game(ghosts: int, foods: int) -> Game:
-    layout = fields(status=(STATUS, 1), pacman=(PACMAN, 1), ghosts=(GHOST, (ghosts,)), food=("u1", (foods,)))
-    whole = np.zeros(1, layout)
-    status, pacman, pack, food = (whole[name][0] for name in ("status", "pacman", "ghosts", "food"))
-    return Game(status[0], pacman[0], pack, food, whole.view(np.uint8), np.zeros(foods, np.uint16))
+    status, pacman, pack, food, memory = one_buffer((STATUS, 1), (PACMAN, 1), (GHOST, ghosts), ("u1", foods))
+    return Game(status[0], pacman[0], pack, food, memory, np.zeros(foods, np.uint16))

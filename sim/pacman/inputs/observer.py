@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.directions import has
-from sim.jit import Array, rule
+from sim.jit import Array, copy_into, rule
 from sim.pacman.inputs.signals import Signals, emit_meals, emit_start, is_directed, new_signals
 from sim.pacman.state import Game
 from sim.pacman.world import World
@@ -34,8 +34,7 @@ def observe(observer: Observer, world: World, game: Game) -> None:
     emit_meals(encoder, world, game, signals)
     _scatter(signals, observer.lasting)
     inputs = observer.inputs[0]
-    for slot in range(len(inputs)):
-        inputs[slot] = observer.lasting[slot]
+    copy_into(inputs, observer.lasting)
     encoder.at_position(world, game.pacman.position, signals)
     encoder.at_moment(world, game, signals)
     _scatter(signals, inputs)

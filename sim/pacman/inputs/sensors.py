@@ -7,9 +7,11 @@ only matter through a hidden neuron, so the most telling ones come multiplied by
 from enum import IntEnum, auto
 from typing import NamedTuple
 
+import numpy as np
+
 from sim.directions import MEMBERS, OPPOSITE, has, onward
 from sim.jit import Array, Record, fields, new_record, rule
-from sim.mazes.distances import FAR, food_distances, food_distances_round_pellets, food_positions, nearest_food
+from sim.mazes.distances import FAR, food_distances, food_distances_round, food_positions, nearest_food
 from sim.mazes.layout import STEP
 from sim.pacman.inputs.options import Frame, Inputs
 from sim.pacman.inputs.signals import Signals, emit
@@ -216,10 +218,11 @@ def _ghost_sensors(radar: Radar, world: World, game: Game, ahead: int, signals: 
 
 
 def build(world: World, inputs: Inputs, frame: Frame) -> Sensors:
-    maze = world.maze
+    maze, numbers = world.maze, np.arange(world.maze.foods.shape[1])
+    is_pellet = (numbers > 0) & (numbers <= maze.boards["pellets"][:, None])
     return Sensors(
         size=len(Sensor) if frame.ghosts else int(Sensor.TO_PELLET_HUNTED),
-        dots=food_distances_round_pellets(maze, DETOUR if frame.ghosts else 0),
+        dots=food_distances_round(maze, is_pellet, DETOUR if frame.ghosts else 0),
         foods=food_distances(maze),
         pellets=food_positions(maze),
         radar=new_radar(world),

@@ -1,0 +1,7 @@
+# Dots count once they are brought home.
+defaults:
+  - pacai
+  - _self_
+
+name: carry
+scoring: home

@@ -1,0 +1,12 @@
+# Playouts with the tuned choke-point team on both sides.
+defaults:
+  - chokepoint_tuned
+  - _self_
+
+name: champion
+module: champion
+playouts: 8 # of each action
+horizon: 25 # rounds in each
+role_playouts: 24 # of each role, attacking and defending
+role_horizon: 80
+role_stride: 8 # rounds between two choices of role

@@ -1,0 +1,2 @@
+# Uniformly among the legal actions.
+name: random

@@ -1,0 +1,33 @@
+"""How a run of each game is carried out. Each is a module with:
+
+- `identify(config)`, which reads what a set-up depends on and returns its `Run`;
+- `shorten(config)`, the same set-up cut to a moment;
+- `play(run, worker)`, which returns the run's files by name;
+- `headline(run)`, a finished run's result in a few words.
+"""
+
+from collections.abc import Callable
+from importlib import import_module
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from pipeline.config.schema import Config
+from pipeline.results.identity import Run
+
+Files = dict[str, Any]  # a Parquet table, or else what is written as JSON
+
+
+class Worker(NamedTuple):
+    """What a run has at its disposal."""
+
+    threads: int = 1
+    progress: Callable[[float], None] = lambda share: None  # is told the share of the run that is done
+
+
+def game_module(config: Config) -> ModuleType:
+    return import_module(f"{__name__}.{config.game}")
+
+
+def identify(config: Config) -> Run:
+    """The seed plays no part in this, so one call serves a set-up."""
+    return game_module(config).identify(config)

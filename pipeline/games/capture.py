@@ -1,0 +1,121 @@
+"""A capture run: train a team that learns, then play pairs of matches with the colours swapped."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from typing import Any
+
+from msgspec.structs import replace
+
+from pipeline.config.schema import GAME_GROUPS, Config
+from pipeline.games import Files, Worker
+from pipeline.results import store
+from pipeline.results.identity import Run, digest, effective_settings, maze_paths, player_source
+from pipeline.results.ranking import ROLES
+from pipeline.results.tables import MATCHES, MatchLabels, MatchRow, as_table
+from pipeline.teams import team_module
+from pipeline.teams.referee import referee_match
+from pipeline.teams.users import Guest
+from pipeline.user_code import UserOptions
+from sim.capture import maps
+from sim.capture.driver import MatchDriver
+from sim.capture.field import SIDES, VERSION, build_field
+from sim.capture.matches import Bench, Result, play_match
+from sim.capture.rules import TIE
+from sim.chance import Purpose, draw_seeds
+from sim.errors import InputError
+
+
+def _has_guests(config: Config) -> bool:
+    return any(isinstance(getattr(config, role), UserOptions) for role in ROLES)
+
+
+def identify(config: Config) -> Run:
+    paths = maze_paths(config.maze)
+    if config.maze.count > 1 or len(paths) > 1:
+        raise InputError("game=capture plays one map, or with maze=random a new one for each pair of matches.")
+    fixed = () if config.maze.name == "random" else (maps.load_map(paths[0] if paths else config.maze.name),)
+    ignored = [
+        *GAME_GROUPS["pacman"],
+        *["referee"] * (not _has_guests(config)),
+        *["rules.noise"] * (not config.rules.sight),
+    ]
+    sources = {"rules": VERSION, "maze": digest(fixed) if fixed else maps.VERSION}
+    for role in ROLES:
+        sources[role] = player_source(team_module(getattr(config, role).plugin), getattr(config, role))
+    return Run(config, effective_settings(config, ignored), sources, {"maze": fixed})
+
+
+def shorten(config: Config) -> Config:
+    return replace(config, episodes=1, rules=replace(config.rules, max_moves=4))
+
+
+def play(run: Run, worker: Worker) -> Files:
+    config, files, entrants = run.config, Files(), []
+    with ExitStack() as guests:
+        for role in ROLES:
+            options = getattr(config, role)
+            module = team_module(options.plugin)
+            if isinstance(options, UserOptions):
+                options = guests.enter_context(closing(Guest(options, config.referee)))
+            elif hasattr(module, "train"):
+                options = files[f"{role}_weights.json"] = module.train(options, config.rules, config.seed)
+            entrants.append((module, options))
+        log = []
+        for row in _matches(run, entrants):
+            log.append(row)
+            worker.progress(len(log) / config.episodes)
+    labels = MatchLabels(*(run.settings[key] for key in MatchLabels._fields[:-1]), config.seed)  # type: ignore[call-arg]
+    return files | {store.MATCHES_FILE: as_table(MATCHES, log, [labels] * len(log))}
+
+
+def _matches(run: Run, entrants: list[tuple[Any, Any]]) -> Iterator[MatchRow]:
+    config, pairs = run.config, (run.config.episodes + 1) // 2
+    seeds, map_seeds = (draw_seeds(config.seed, purpose, pairs).tolist() for purpose in (Purpose.TEST, Purpose.MAZE))
+    size = config.maze.width or maps.WIDTH, config.maze.height or maps.HEIGHT
+    for number in range(config.episodes):
+        pair, side = divmod(number, 2)
+        if number == 0 or (side == 0 and not run.mazes["maze"]):
+            [rows] = run.mazes["maze"] or [maps.random_map(map_seeds[pair], *size)]
+            driver, text = MatchDriver(build_field(rows, config.rules)), "\n".join(rows)
+            teams = [
+                options
+                if isinstance(options, Guest)
+                else Bench(module.build(options, driver.field), driver.field, driver.match)
+                for module, options in entrants
+            ]
+        red, blue = teams[::-1] if side else teams
+        if _has_guests(config):
+            seated = [
+                team.seat(driver, colour) if isinstance(team, Guest) else team
+                for colour, team in enumerate((red, blue))
+            ]
+            result, faults = referee_match(seated, driver, seeds[pair])
+        else:
+            result, faults = play_match(red, blue, driver.field, driver.match, seeds[pair]), {}  # type: ignore[arg-type]
+        yield _row(number, result, faults, seeds[pair], text)
+
+
+def _row(number: int, result: Result, faults: dict[int, str], seed: int, text: str) -> MatchRow:
+    pair, side = divmod(number, 2)
+    causes = {ROLES[colour != side]: cause for colour, cause in faults.items()}
+    return MatchRow(
+        match=number,
+        pair=pair,
+        side=SIDES[side],
+        score=-result.score if side else result.score,
+        result="tie" if result.winner == TIE else "win" if result.winner == side else "loss",
+        moves=len(result.actions),
+        forfeit="both" if len(causes) == 2 else next(iter(causes), None),
+        cause="; ".join(f"{role}: {cause}" for role, cause in causes.items()) or None,
+        match_seed=seed,
+        map=text,
+        actions=result.actions,
+    )
+
+
+def headline(run: Run) -> str:
+    log = store.read_log(run.folder / store.MATCHES_FILE, ["result", "cause"]).to_pydict()
+    results, causes = Counter(log["result"]), [cause for cause in log["cause"] if cause]
+    text = f"{results['win']} won, {results['tie']} tied, {results['loss']} lost"
+    return text + (f"; {len(causes)} by forfeit, first {causes[0]!r}" if causes else "")

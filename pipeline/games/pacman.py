@@ -1,0 +1,110 @@
+"""A Pac-Man run: evolve if the agent learns, then play the test episodes."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from pipeline.agents import agent_module
+from pipeline.config.schema import GAME_GROUPS, Config, MazeChoice
+from pipeline.evolution.trainer import Trainer
+from pipeline.games import Files, Worker
+from pipeline.results import store
+from pipeline.results.identity import Run, effective_settings, maze_paths, player_source
+from pipeline.results.tables import EPISODES, GENERATIONS, Episode, Labels, as_table, episode_rows
+from pipeline.user_code import code_digest
+from sim.chance import Purpose, draw_seeds
+from sim.mazes import generator
+from sim.mazes.files import load_mazes, read_maze
+from sim.mazes.layout import Layout
+from sim.pacman import episodes
+from sim.pacman.inputs import options_of
+from sim.pacman.world import VERSION, build_world
+
+TEST_BATCHES = 50  # test episodes are played in this many parts, for the progress bar
+LARGEST_BATCH = 200
+
+NEAT_GROUPS = ("ai", "inputs", "control", "evolution")
+NEEDS_GHOSTS = (
+    *("rules.lives", "rules.extra_life_score", "rules.contact", "rules.release", "rules.release_ticks"),
+    *("rules.blue_ticks", "rules.blue_decay", "rules.blue_speed", "ghosts.speed"),
+    *("rules.ghosts_may_reverse", "rules.pellet_reverses", "rules.reverse_chance"),
+    *("inputs.single_ghost_input", "inputs.ghost_xy", "inputs.ghost_state"),
+    *("evolution.replicates", "evolution.scoring_method", "evolution.validation_episodes"),
+)
+NEEDS_NO_GHOSTS = ("evolution.stop_at_ceiling", "evolution.restart_after", "evolution.clone_penalty")
+
+_bundled = cache(load_mazes)
+
+
+def learns(config: Config) -> bool:
+    return config.agent.plugin == "neat"
+
+
+def identify(config: Config) -> Run:
+    ignored = {*GAME_GROUPS["capture"], *(NEEDS_NO_GHOSTS if config.ghosts.count else NEEDS_GHOSTS)}
+    ignored |= {f"inputs.{name}" for name in set(config.inputs.__struct_fields__) - set(options_of(config.ai.name))}
+    settings = effective_settings(config, ignored if learns(config) else {*ignored, *NEAT_GROUPS})
+    choices = {"maze": config.maze, "test_maze": config.test_maze}
+    mazes = {group: _fixed_layouts(choice) for group, choice in choices.items() if choice}
+    sources = {"rules": VERSION, "agent": player_source(agent_module(config.agent.plugin), config.agent)}
+    sources |= {group: [layout.digest for layout in layouts] or generator.VERSION for group, layouts in mazes.items()}
+    if fitness := settings.get("evolution.fitness"):
+        sources["fitness"] = code_digest(fitness)
+    return Run(config, settings, sources, mazes)
+
+
+def _fixed_layouts(choice: MazeChoice) -> tuple[Layout, ...]:
+    return tuple(map(read_maze, maze_paths(choice))) or (() if choice.name == "random" else _bundled(choice.name))
+
+
+def layouts_of(run: Run, phase: str) -> tuple[Layout, ...]:
+    group = "test_maze" if phase == "test" and run.config.test_maze else "maze"
+    choice = getattr(run.config, group)
+    seeds = draw_seeds(run.config.seed, Purpose.MAZE, choice.count, batch=int(group == "test_maze")).tolist()
+    size = choice.width or generator.WIDTH, choice.height or generator.HEIGHT
+    return run.mazes[group] or tuple(generator.random_maze(seed, *size) for seed in seeds)
+
+
+def shorten(config: Config) -> Config:
+    evolution = replace(config.evolution, generations=2, population=4, replicates=1, validation_episodes=1)
+    return replace(config, episodes=1, evolution=evolution, rules=replace(config.rules, max_ticks=2))
+
+
+def play(run: Run, worker: Worker) -> Files:
+    config, layouts = run.config, {phase: layouts_of(run, phase) for phase in ("train", "test")}
+    files: Files = {store.MAZES: layouts}
+    options, log = config.agent, list[Episode]()
+    if learns(config):
+        trainer = Trainer(config, layouts["train"], worker.threads)
+        while not trainer.done:
+            trainer.step()
+            worker.progress(len(trainer.generations) / (config.evolution.generations + 1))
+        options, log = trainer.champion, trainer.training + trainer.validation
+        files |= {store.CHAMPION: options, store.GENERATIONS_FILE: as_table(GENERATIONS, trainer.generations)}
+    for batch in test_batches(config, layouts["test"], options):
+        log += batch
+        if not learns(config):
+            worker.progress(len(log) / config.episodes)
+    trained = Labels(*(run.settings.get(key) for key in Labels._fields[:-1]), config.seed)  # type: ignore[arg-type, call-arg]
+    tested = trained._replace(maze=run.settings.get("test_maze", trained.maze))
+    labels = [tested if episode.phase == "test" else trained for episode in log]
+    return files | {store.EPISODES_FILE: as_table(EPISODES, log, labels)}
+
+
+def test_batches(config: Config, layouts: tuple[Layout, ...], options: Any) -> Iterator[list[Episode]]:
+    world, module = build_world(layouts, config.rules, config.ghosts), agent_module(config.agent.plugin)
+    agent, play_batch = module.build(options, world), getattr(module, "play", episodes.play)
+    fixtures = episodes.draw_fixtures(world, config.seed, Purpose.TEST, config.episodes)
+    size = min(-(-config.episodes // TEST_BATCHES), LARGEST_BATCH)
+    for first in range(0, config.episodes, size):
+        batch = fixtures[first : first + size]
+        yield episode_rows(world, "test", None, batch, play_batch(agent, world, batch), first=first)
+
+
+def headline(run: Run) -> str:
+    log = store.read_log(run.folder / store.EPISODES_FILE, ["phase", "score", "ceiling"]).to_pydict()
+    tests = [(score, ceiling) for phase, score, ceiling in zip(*log.values()) if phase == "test"]
+    score, ceiling = (sum(column) / len(tests) for column in zip(*tests))
+    return f"test score {score:.0f} (ceiling {ceiling:.0f})"

@@ -1,0 +1,59 @@
+"""A match played from Python, a move at a time."""
+
+from typing import Any
+
+from sim.box import boxed, direct
+from sim.capture.field import Field
+from sim.capture.rules import advance, legal_actions, start, winner
+from sim.capture.sight import in_sight, look
+from sim.capture.state import PLAYERS, new_match
+from sim.jit import allocating_kernel
+
+Report = tuple[int, int, int, bool, int]  # the mover, its legal actions as a mask, red's score, over, the winner
+_RESET, _LOOK, _PASS, _SEES = -1, -2, -3, -4
+
+
+class MatchDriver:
+    def __init__(self, field: Field) -> None:
+        self.field, self.match, self.view = field, new_match(field), new_match(field)
+        self._box = boxed((field, self.match, self.view))
+        self._play = direct(_play, self._box, 0, 0, 0)
+
+    def reset(self, seed: int, first: int | None = None) -> Report:
+        """Without `first`, the seed's coin picks who begins."""
+        return self._play(self._box, _RESET, seed, -1 if first is None else first)
+
+    def step(self, action: int) -> Report:
+        return self._play(self._box, action, 0, 0)
+
+    def pass_turn(self) -> Report:
+        return self._play(self._box, _PASS, 0, 0)
+
+    def sees(self, side: int) -> int:
+        """The mask of the players that are in a side's sight."""
+        return self._play(self._box, _SEES, 0, side)[1]
+
+    def look(self, viewer: int) -> None:
+        """Fill `view` for a player."""
+        self._play(self._box, _LOOK, 0, viewer)
+
+
+@allocating_kernel
+def _play(box: Any, action: int, seed: int, player: int) -> Report:
+    field, match, view = box.contents
+    if action == _RESET:
+        start(field, match, seed)
+        match.status.mover = match.status.mover if player < 0 else player
+    elif action == _LOOK:
+        look(field, match, player, view)
+    elif action == _SEES:
+        seen = 0
+        for index in range(PLAYERS):
+            seen |= in_sight(field, match, player, match.players[index].cell) << index
+        return match.status.mover, seen, match.status.score, match.status.over, 0
+    elif action == _PASS:
+        match.status.mover = (match.status.mover + 1) % PLAYERS
+    else:
+        advance(field, match, action)
+    status = match.status
+    return status.mover, legal_actions(field, match, status.mover), status.score, status.over, winner(field, match)

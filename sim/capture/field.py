@@ -1,0 +1,121 @@
+"""What stays fixed during a match: the map compiled to tables, its dead ends, and the rules."""
+
+from typing import Annotated, Any, Literal, NamedTuple
+
+import numpy as np
+from msgspec import Meta
+from msgspec.structs import asdict
+
+from sim.capture.maps import CAPSULE, DOT, STARTS, WALL, Map
+from sim.directions import COUNT, MEMBERS
+from sim.errors import Settings, checked, unknown
+from sim.jit import Array, Record, fields, kernel, new_record
+from sim.mazes.distances import breadth_first
+
+VERSION = 1  # of the rules; raise it whenever a match could go differently
+RED, BLUE = 0, 1  # player p is on side p % 2
+SIDES = ("red", "blue")
+# Opposites pair up as in `sim.directions`, so its masks and tables serve here too.
+NORTH, SOUTH, EAST, WEST, STOP = range(5)
+ACTION_LETTERS = "NSEWX"
+ACTION_NAMES = ("north", "south", "east", "west", "stop")
+
+
+class CaptureRules(Settings, frozen=True):
+    """conf/rules/pacai.yaml explains each."""
+
+    name: str = "pacai"
+    max_moves: Annotated[int, Meta(ge=1, le=1_000_000)] = 1200
+    scared_moves: Annotated[int, Meta(ge=1, le=10_000)] = 40
+    sight: Annotated[int, Meta(ge=1, le=10_000)] | None = None
+    noise: Annotated[int, Meta(ge=0, le=1000)] = 6
+    scoring: Literal["eaten", "home"] = "eaten"
+
+
+RULE_BOOKS = {
+    "pacai": CaptureRules(),
+    "hidden": CaptureRules(name="hidden", sight=5),
+    "carry": CaptureRules(name="carry", scoring="home"),
+}
+
+RULES = fields(max_moves="i4", scared_moves="i4", sight="i4", noise="i4", hides="?", carries="?")
+CELL = fields(
+    x="i4",
+    y="i4",  # from the bottom
+    next="5i4",  # the cell after each action; this one where it is blocked
+    exits="i4",  # mask of the free directions
+    side="i4",
+    depth="i4",  # steps into a dead end; 0 on a loop
+    mouth="i4",  # the choke point: the last cell on a loop before this one
+    home="i4",  # steps to the other side
+)
+
+
+class Field(NamedTuple):
+    cells: Array  # CELL[cell], column by column, so red's come first
+    distances: Array  # int16[cell, cell]
+    grid: Array  # int32[x, y]: the cell, or -1 for a wall
+    halves: Array  # int64[3]: side s has the cells halves[s] to halves[s + 1]
+    starts: Array  # int64[player]
+    dots: Array  # uint8[cell], at the start
+    capsules: Array  # uint8[cell]
+    rules: Record
+
+
+def named_capture_rules(choice: str | dict[str, Any]) -> CaptureRules:
+    """A rule book by name, or a dict of changes to one."""
+    changes = {"name": choice} if isinstance(choice, str) else {"name": "pacai"} | choice
+    if changes["name"] not in RULE_BOOKS:
+        raise unknown("rules", changes["name"], RULE_BOOKS)
+    return checked(CaptureRules, asdict(RULE_BOOKS[changes["name"]]) | changes, "rules")
+
+
+def build_field(rows: Map, rules: CaptureRules) -> Field:
+    marks = np.frombuffer("".join(reversed(rows)).encode(), "S1").reshape(len(rows), -1).T
+    xs, ys = np.nonzero(marks != WALL.encode())
+    count, marks, grid = len(xs), marks[xs, ys], np.full(marks.shape, -1, np.int32)
+    grid[xs, ys] = np.arange(count)
+    ahead = np.transpose([grid[xs, ys + 1], grid[xs, ys - 1], grid[xs + 1, ys], grid[xs - 1, ys], grid[xs, ys]])
+    cells = np.zeros(count, CELL)
+    cells["x"], cells["y"], cells["side"] = xs, ys, xs >= len(grid) // 2
+    cells["next"], cells["exits"] = np.where(ahead < 0, ahead[:, STOP:], ahead), (ahead[:, :4] >= 0) @ (1, 2, 4, 8)
+    distances = breadth_first(cells["next"][:, :4].astype(np.uint32), np.arange(count), np.arange(count + 1))
+    reds = int(np.count_nonzero(cells["side"] == RED))
+    cells["home"] = np.concatenate([distances[:reds, reds:].min(axis=1), distances[reds:, :reds].min(axis=1)])
+    _find_dead_ends(cells, cells["exits"].copy(), np.zeros(count, np.int64))
+    record = new_record(
+        RULES,
+        max_moves=rules.max_moves,
+        scared_moves=rules.scared_moves,
+        sight=rules.sight or 0,
+        noise=rules.noise,
+        hides=rules.sight is not None,
+        carries=rules.scoring == "home",
+    )
+    return Field(
+        cells=cells,
+        distances=distances,
+        grid=grid,
+        halves=np.array([0, reds, count]),
+        starts=np.array([np.argmax(marks == start.encode()) for start in STARTS]),
+        dots=(marks == DOT.encode()).astype(np.uint8),
+        capsules=(marks == CAPSULE.encode()).astype(np.uint8),
+        rules=record,
+    )
+
+
+@kernel
+def _find_dead_ends(cells: Array, exits: Array, peeled: Array) -> None:
+    """Peel off cells with one exit until only loops are left, then measure back from those."""
+    count = 0
+    for tip in range(len(cells)):
+        cells[tip].mouth, cell = tip, tip
+        while COUNT[exits[cell]] == 1:
+            way = MEMBERS[exits[cell], 0]
+            peeled[count], exits[cell], cells[cell].depth = cell, 0, way  # `depth` holds the way out for now
+            count += 1
+            cell = cells[cell].next[way]
+            exits[cell] &= ~(1 << (way ^ 1))
+    for cell in peeled[:count][::-1]:
+        outer = cells[cells[cell].next[cells[cell].depth]]
+        cells[cell].depth, cells[cell].mouth = outer.depth + 1, outer.mouth

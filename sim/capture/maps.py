@@ -1,0 +1,134 @@
+"""Capture maps as text: reading .lay files, and drawing random ones."""
+
+import random
+from pathlib import Path
+
+from sim.errors import InputError, read_text, unknown
+from sim.mazes.files import read_cells
+
+Map = tuple[str, ...]  # rows from the top, in the characters of a .lay file
+Cell = tuple[int, int]  # (column, row)
+
+DEFAULT = Path(__file__).with_name("default.lay")
+WALL, DOT, CAPSULE, FLOOR = "%.o "
+STARTS = "1234"
+SPARE_DOTS = 2  # a side with no more than this has lost
+MAX_CELLS = 10_000
+VERSION = 1  # of `random_map`
+WIDTH, HEIGHT = 34, 18  # of a random map
+MIN_WIDTH, MIN_HEIGHT, MAX_SIDE = 26, 12, 120
+
+
+def load_map(name_or_path: str | Path) -> Map:
+    path = DEFAULT if name_or_path == "default" else Path(name_or_path).expanduser()
+    if str(name_or_path).isidentifier() and not path.exists():
+        raise unknown("capture maze", name_or_path, ["default", "random"])
+    return parse_map(read_text(path), str(path))
+
+
+def parse_map(text: str, source: str = "map") -> Map:
+    lines = read_cells(text, source, f"{WALL}{DOT}{CAPSULE}{STARTS}PG ")
+    rows = tuple(line for _, line in lines)
+    width, half = len(rows[0]), len(rows[0]) // 2
+    cells = {(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != WALL}
+
+    def refuse(cell: Cell, problem: str) -> InputError:
+        return InputError(f"{source}, line {lines[cell[1]][0]}, column {cell[0] + 1}: {problem}.")
+
+    if len(cells) > MAX_CELLS or max(width, len(rows)) > MAX_CELLS:
+        raise InputError(f"{source} is larger than the limit of {MAX_CELLS:,} floor cells.")
+    for (x, y), mark in cells.items():
+        if mark in "PG":
+            raise refuse((x, y), f"{mark} belongs to the one-player game; a capture map has the starts 1 to 4")
+        if not (0 < x < width - 1 and 0 < y < len(rows) - 1):
+            raise refuse((x, y), "the rim must be all wall")
+    for player, start in enumerate(STARTS):
+        found = [cell for cell, mark in cells.items() if mark == start]
+        if not found:
+            raise InputError(f"{source} has no start {start}. A capture map needs 1, 2, 3 and 4.")
+        if len(found) > 1 or (found[0][0] >= half) != player % 2:
+            raise refuse(found[-1], f"there must be one start {start}, on the {'right' if player % 2 else 'left'} half")
+    reached = _reached(cells, found[0])
+    for cell, mark in cells.items():
+        if mark != FLOOR and cell not in reached:
+            raise refuse(cell, f"this {mark} is cut off from start 4")
+    for name, side in (("left", slice(half)), ("right", slice(half, None))):
+        if sum(row[side].count(DOT) for row in rows) <= SPARE_DOTS:
+            raise InputError(f"{source} needs more than {SPARE_DOTS} dots on its {name} half.")
+    return tuple(
+        "".join(mark if (x, y) in reached else WALL for x, mark in enumerate(row)) for y, row in enumerate(rows)
+    )
+
+
+def neighbours(cell: Cell) -> tuple[Cell, ...]:
+    x, y = cell
+    return (x, y - 1), (x, y + 1), (x + 1, y), (x - 1, y)
+
+
+def _reached(floor: dict[Cell, str], start: Cell) -> set[Cell]:
+    reached, frontier = {start}, [start]
+    while frontier:
+        fresh = [cell for cell in neighbours(frontier.pop()) if cell in floor and cell not in reached]
+        reached.update(fresh)
+        frontier += fresh
+    return reached
+
+
+def random_map(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Map:
+    """The right half is the left one turned by 180 degrees. Every room keeps a gap, so all is connected."""
+    if not (MIN_WIDTH <= width <= MAX_SIDE and MIN_HEIGHT <= height <= MAX_SIDE) or width % 2:
+        raise InputError(
+            f"a random capture map needs an even width from {MIN_WIDTH} and a height from {MIN_HEIGHT}, "
+            f"both up to {MAX_SIDE}, not {width} x {height}."
+        )
+    stream, half = random.Random(seed), width // 2
+    while True:
+        floor = {(x, y): FLOOR for x in range(1, half) for y in range(1, height - 1)}
+        exit_walls = stream.choices(range(4), (2, 5, 2, 1))[0]
+        for wall in range(exit_walls):
+            for y in range(1, height - 1):
+                if y != (height - 2 if wall % 2 else 1):
+                    del floor[2 * wall + 2, y]
+        _divide(floor, stream, (2 * exit_walls + 1, 1, half - 1, height - 2), 0, 3, min(stream.gauss(0.5, 0.1), 0.65))
+        crosses = any((half - 1, y) in floor and (half - 1, height - 1 - y) in floor for y in range(height))
+        if crosses and (1, height - 3) in floor and len(_reached(floor, (1, height - 2))) == len(floor):
+            break
+    _stock(floor, stream, half, height, 2 * exit_walls)
+    floor[1, height - 3], floor[1, height - 2] = "1", "3"
+    left = ["".join(floor.get((x, y), WALL) for x in range(half)) for y in range(height)]
+    return tuple(row + turned[::-1].replace("1", "2").replace("3", "4") for row, turned in zip(left, reversed(left)))
+
+
+def _divide(
+    floor: dict[Cell, str], stream: random.Random, room: tuple[int, ...], axis: int, gaps: float, fall: float
+) -> None:
+    """Split a room (left, top, right, bottom) by a wall across `axis`, then each part the other way."""
+    low, high, first, last = room[axis], room[axis + 2], room[1 - axis], room[3 - axis]
+    if high - low < 2 or last - first < 1:
+        return
+    at = stream.randint(low + 1, high - 1)
+
+    def cell(along: int) -> Cell:
+        return (along, at) if axis else (at, along)
+
+    # An end that meets a gap of an earlier wall stays open.
+    span = range(first + (cell(first - 1) in floor), last + 1 - (cell(last + 1) in floor))
+    if len(span) <= int(gaps):
+        return
+    for along in stream.sample(span, len(span) - int(gaps)):
+        del floor[cell(along)]
+    for start, stop in ((low, at - 1), (at + 1, high)):
+        part = (first, start, last, stop) if axis else (start, first, stop, last)
+        _divide(floor, stream, part, 1 - axis, max(gaps * fall, 1), fall)
+
+
+def _stock(floor: dict[Cell, str], stream: random.Random, half: int, height: int, exit_width: int) -> None:
+    """Dots in the dead ends, two cells deep; two capsules; then dots at random."""
+    spots = [(x, y) for x, y in floor if exit_width < x < half - 1 and not (x <= 5 and y >= height - 5)]
+    for _ in range(2):
+        tips = [spot for spot in spots if sum(floor.get(cell) == FLOOR for cell in neighbours(spot)) <= 1]
+        floor.update(dict.fromkeys(tips, DOT))
+    free = [(x, y) for x, y in spots if floor[x, y] == FLOOR and x < half - 2]
+    stream.shuffle(free)
+    missing = max(18 * half * height // (17 * 18), 6) - sum(mark == DOT for mark in floor.values())
+    floor.update(zip(free, CAPSULE * 2 + DOT * missing))

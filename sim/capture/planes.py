@@ -1,0 +1,50 @@
+"""A view as planes over the map, for the environment."""
+
+from enum import IntEnum, auto
+
+import numpy as np
+
+from sim.capture.field import STOP, Field
+from sim.capture.rules import legal_actions
+from sim.capture.state import Match
+from sim.directions import has
+from sim.jit import Array, allocating_kernel
+
+
+class Plane(IntEnum):
+    WALLS = 0
+    HOME = auto()  # the floor of the viewer's side
+    DOTS = auto()
+    CAPSULES = auto()
+    SELF = auto()
+    TEAMMATE = auto()
+    OPPONENTS = auto()  # those that are seen; this and the next two add up where players share a cell
+    SCARED = auto()  # at each seen player, its timer
+    CARRYING = auto()
+    ECHOES = auto()  # with limited sight: at each opponent's start, its noisy distance
+
+
+def new_planes(field: Field) -> Array:
+    planes = np.zeros((*field.grid.shape, len(Plane)), np.float32)
+    planes[..., Plane.WALLS] = field.grid < 0
+    return planes
+
+
+@allocating_kernel
+def observe_planes(field: Field, view: Match, viewer: int, walls: Array) -> tuple[Array, Array]:
+    """The planes, and the mask of the viewer's legal actions."""
+    planes = walls.copy()
+    for cell in range(len(field.cells)):
+        here = planes[field.cells[cell].x, field.cells[cell].y]
+        here[Plane.HOME], here[Plane.DOTS] = field.cells[cell].side == viewer % 2, view.dots[cell]
+        here[Plane.CAPSULES] = view.capsules[cell]
+    for index, player in enumerate(view.players):
+        is_opponent, start = index % 2 != viewer % 2, field.cells[field.starts[index]]
+        planes[start.x, start.y, Plane.ECHOES] = player.echo * is_opponent
+        if player.seen:
+            here = planes[field.cells[player.cell].x, field.cells[player.cell].y]
+            here[Plane.OPPONENTS if is_opponent else Plane.SELF if index == viewer else Plane.TEAMMATE] += 1
+            here[Plane.SCARED] += player.scared
+            here[Plane.CARRYING] += player.carrying
+    legal = legal_actions(field, view, viewer)
+    return planes, np.array([has(legal, action) for action in range(STOP + 1)], np.int8)

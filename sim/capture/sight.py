@@ -1,0 +1,95 @@
+"""What a team may see. A team is only ever given a view, never the match itself."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.capture.field import STOP, Field
+from sim.capture.state import PLAYERS, Match
+from sim.chance import below
+from sim.directions import COUNT
+from sim.jit import Array, copy_into, rule
+
+
+@rule
+def manhattan(field: Field, one: int, other: int) -> int:
+    return abs(field.cells[one].x - field.cells[other].x) + abs(field.cells[one].y - field.cells[other].y)
+
+
+@rule
+def in_sight(field: Field, match: Match, side: int, cell: int) -> bool:
+    one, other = match.players[side].cell, match.players[side + 2].cell
+    return min(manhattan(field, one, cell), manhattan(field, other, cell)) <= field.rules.sight
+
+
+@rule
+def look(field: Field, match: Match, viewer: int, view: Match) -> None:
+    """Fill `view` with what a player may know. The noise is drawn from the match's stream."""
+    copy_into(view.memory, match.memory)
+    view.status.random = 0
+    for index in range(PLAYERS if field.rules.hides else 0):
+        player, noise = view.players[index], field.rules.noise
+        player.echo = (
+            manhattan(field, match.players[viewer].cell, player.cell) + below(match.status, 2 * noise + 1) - noise
+        )
+        if not in_sight(field, match, viewer % 2, player.cell):
+            player.seen, player.cell, player.heading = False, field.starts[index], STOP
+
+
+class Tracker(NamedTuple):
+    """A team's belief about where its two opponents are, worked out from its views alone."""
+
+    beliefs: Array  # float32[opponent, cell]
+    spread: Array  # float32[cell]
+    deaths: Array  # int64[opponent], as of the last view
+
+
+def new_tracker(field: Field) -> Tracker:
+    return Tracker(
+        np.zeros((2, len(field.cells)), np.float32), np.zeros(len(field.cells), np.float32), np.zeros(2, int)
+    )
+
+
+@rule
+def guess_opponents(tracker: Tracker, field: Field, view: Match) -> None:
+    """Put each unseen opponent of the mover on its likeliest cell."""
+    viewer = view.status.mover
+    for index in range(1 - viewer % 2, PLAYERS, 2):
+        player, belief = view.players[index], tracker.beliefs[index // 2]
+        if player.seen or view.status.moves < 2 or player.deaths != tracker.deaths[index // 2]:
+            belief[:] = 0
+            belief[player.cell], tracker.deaths[index // 2] = 1, player.deaths
+        if not player.seen:
+            if (index + 1) % PLAYERS == viewer:
+                _diffuse(field, belief, tracker.spread)
+            player.cell = _weigh(field, view, index, belief)
+
+
+@rule
+def _diffuse(field: Field, belief: Array, spread: Array) -> None:
+    """It has moved, and any of its actions is as likely as another."""
+    copy_into(spread, belief)
+    belief[:] = 0
+    for cell in range(len(belief)):
+        if spread[cell] > 0:
+            share = spread[cell] / (COUNT[field.cells[cell].exits] + 1)
+            for action in range(STOP + 1):
+                ahead = field.cells[cell].next[action]
+                belief[ahead] += share if ahead != cell or action == STOP else 0
+
+
+@rule
+def _weigh(field: Field, view: Match, index: int, belief: Array) -> int:
+    """Rule out the cells that the view contradicts, and return the likeliest."""
+    player, viewer = view.players[index], view.status.mover
+    side = index % 2 ^ player.invading
+    total, likeliest = 0.0, field.starts[index]
+    for cell in range(len(belief)):
+        fits = field.cells[cell].side == side and not in_sight(field, view, viewer % 2, cell)
+        fits = fits and abs(manhattan(field, view.players[viewer].cell, cell) - player.echo) <= field.rules.noise
+        belief[cell] = max(belief[cell], 1e-12) if fits else 0
+        total += belief[cell]
+        likeliest = cell if belief[cell] > belief[likeliest] else likeliest
+    for cell in range(len(belief)):
+        belief[cell] /= total
+    return likeliest
