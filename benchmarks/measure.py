@@ -15,7 +15,7 @@ from pipeline.agents import agent_module
 from pipeline.config.compose import compose_sweep
 from pipeline.games import Worker, identify
 from pipeline.games.pacman import layouts_of
-from pipeline.sweep.job import perform
+from pipeline.sweep.job import play_run
 from pipeline.sweep.plan import rehearse
 from sim.chance import Purpose
 from sim.pacman.episodes import draw_fixtures, play
@@ -56,7 +56,7 @@ def evolution(overrides: str) -> tuple[float, float]:
         run = identify(compose_sweep([*settings(overrides), f"out={out}"])[0])
         rehearse([run])
         started = time.process_time()
-        perform(run, "", Worker())
+        play_run(run, "", Worker())
         spent = time.process_time() - started
         ticks = pq.read_table(run.folder / "generations.parquet")["ticks"].to_numpy()
     return ticks.sum() / spent, len(ticks) / spent

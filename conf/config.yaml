@@ -14,6 +14,7 @@ defaults:
 out: outputs # the results folder
 seed: 0 # a number, or with -m a range such as 0-9
 episodes: 100 # test episodes, or capture matches
+watch: false # open the live monitor on a NEAT run
 
 referee: # limits for users' own capture teams, which forfeit the match if they pass one
   move_seconds: 1.0
@@ -43,7 +44,7 @@ control:
 
 evolution:
   population: 150
-  generations: 6000 # only a stopping point: a longer run extends a shorter one
+  generations: null # only a stopping point, so a longer run extends a shorter; null is the encoding's own
   stop_at_ceiling: true # without ghosts, stop once the champion clears the maze
   restart_after: 700 # generations without a better score before a fresh population; 0 is never
   replicates: 5 # training episodes for each genome; without ghosts one is enough, and one is played

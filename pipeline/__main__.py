@@ -1,66 +1,93 @@
-"""The command line: python -m pipeline."""
+"""The command line: python -m pipeline. Heavy imports wait until they are needed, so --help and errors are quick."""
 
 import argparse
 import shlex
 import sys
+import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from sim.errors import exit_code
+from pipeline.config.catalogue import BORROWED, Catalogue
+from sim.errors import InputError, exit_code
 
-USAGE = """\
+EXAMPLES = """\
 examples:
-  %(prog)s agent=neat ai=vector -m seed=0-9      ten runs on all cores
-  %(prog)s agent=neat,greedy ghosts=aipac -m     compare two agents
-  %(prog)s experiment=aipac AIType=Windowed      the published set-up
-  %(prog)s maze.path=mine.txt --cfg job          show every setting
+  %(prog)s agent=neat ai=vector -m seed=0-9     ten runs on all cores
+  %(prog)s agent=fsm,mcts ghosts=aipac -m       compare two agents
+  %(prog)s game=capture team=mine.py            test your own team
+  %(prog)s play ghosts=planner                  play with the keyboard
+  %(prog)s replay RUN_FOLDER [--gif FILE]       watch a logged game
 
-groups:
-{groups}
-
-Any other setting is key=value too, such as evolution.generations=500.
 """
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    return exit_code(lambda: _sweep(list(sys.argv[1:] if argv is None else argv)))
+    words = list(sys.argv[1:] if argv is None else argv)
+    program = "paclab" if Path(sys.argv[0]).stem == "paclab" else "python -m pipeline"
+    if words[:1] == ["replay"]:
+        return exit_code(lambda: _replay(program, words[1:]))
+    return exit_code(lambda: _run(program, words))
 
 
-def _sweep(argv: list[str]) -> int:
-    from pipeline.config.catalogue import Catalogue
-
-    as_script = Path(sys.argv[0]).stem == "paclab"
-    program = "paclab" if as_script else "python -m pipeline"
-    catalogue = Catalogue()
-    groups = "\n".join(f"  {group + '=':12}{', '.join(catalogue.options(group))}" for group in sorted(catalogue.groups))
-    parser = argparse.ArgumentParser(
-        program,
-        usage="%(prog)s [key=value ...] [-m]",
-        description="Run Pac-Man experiments. Each run writes Parquet logs below outputs/.",
-        epilog=USAGE.format(groups=groups),
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("overrides", nargs="*", help=argparse.SUPPRESS)
-    parser.add_argument("-m", "--multirun", action="store_true", help="run every combination of the values")
-    parser.add_argument("-c", "--cfg", choices=["job"], help="print the settings instead of running")
-    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder with your own YAML files")
-    arguments = parser.parse_intermixed_args(argv)
+def _run(program: str, words: list[str]) -> int:
+    plays = words[:1] == ["play"]
+    arguments = _parser(program).parse_intermixed_args(words[plays:])
 
     import msgspec
 
     from pipeline.config.compose import compose_sweep
 
     configs = compose_sweep(arguments.overrides, arguments.multirun, arguments.config_dir)
+    command = f"{program} {shlex.join(words)}"
     if arguments.cfg:
         print("---\n".join(msgspec.yaml.encode(config).decode() for config in configs), end="")
+        return 0
+    if plays:
+        from pipeline.viewer.play import play
+
+        if len(configs) > 1:
+            raise InputError("play takes one set-up, not a sweep.")
+        play(configs[0], command)
         return 0
 
     from pipeline.sweep.session import run_sweep
 
-    failures = run_sweep(configs, f"{program} {shlex.join(argv)}")
-    analysis, out = "paclab-analysis" if as_script else "python -m analysis", configs[0].out
+    analysis, out = "paclab-analysis" if program == "paclab" else "python -m analysis", configs[0].out
+    failures = run_sweep(configs, command)
     print(f"Next: {analysis} {shlex.quote(out) if out != 'outputs' else ''}".rstrip())
     return 1 if failures else 0
+
+
+def _parser(program: str) -> argparse.ArgumentParser:
+    catalogue = Catalogue()
+    groups = (f"{group}={','.join(catalogue.options(group))}" for group in sorted(catalogue.groups - BORROWED.keys()))
+    parser = argparse.ArgumentParser(
+        program,
+        usage="%(prog)s [play] [key=value ...] [-m]",
+        epilog=EXAMPLES + textwrap.fill("  ".join(groups).replace(",", ", "), 80).replace(", ", ","),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("overrides", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("-m", "--multirun", action="store_true", help="run every combination of the values")
+    parser.add_argument("--cfg", choices=["job"], help="print every setting instead of running")
+    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder with your own YAML files")
+    return parser
+
+
+def _replay(program: str, words: list[str]) -> int:
+    parser = argparse.ArgumentParser(f"{program} replay", description="Show a run's best test episode or match.")
+    parser.add_argument("folder", type=Path, metavar="RUN_FOLDER")
+    parser.add_argument("--gif", type=Path, metavar="FILE", help="write a GIF instead; needs no display")
+    parser.add_argument("--episode", "--match", type=int, metavar="N", help="show this one instead")
+    parser.add_argument("--phase", choices=["train", "validation", "test"])
+    parser.add_argument("--generation", type=int, metavar="N", help="show this generation's best genome in training")
+    arguments = parser.parse_args(words)
+
+    from pipeline.viewer.replay import replay
+
+    gif = arguments.gif and arguments.gif.expanduser()
+    replay(arguments.folder.expanduser(), gif, arguments.episode, arguments.phase, arguments.generation)
+    return 0
 
 
 if __name__ == "__main__":

@@ -15,7 +15,8 @@ from sim.capture.maps import Map, load_map, random_map
 from sim.capture.planes import new_planes, observe_planes
 from sim.capture.state import PLAYERS
 from sim.directions import has
-from sim.errors import InputError, checked
+from sim.drawing.scene import Scene, Stage, capture_scene, capture_stage, pacman_scene, pacman_stage
+from sim.errors import InputError, checked, unknown
 from sim.jit import Array
 from sim.mazes.files import load_mazes
 from sim.pacman.driver import Driver
@@ -25,15 +26,48 @@ from sim.pacman.state import END_NAMES, End
 from sim.pacman.world import build_world, named_ghosts, named_rules
 
 LARGEST_INPUT = 2**16  # no encoding passes this, raw or scaled
+RENDER_MODES = ["human", "rgb_array"]
 _LIMITS = frozenset({End.STALL, End.SCORE_STALL, End.TIME})
 
 
-class PacManEnv(gymnasium.Env[Array, int]):
+class _Drawn:
+    """Rendering for both games. pygame is imported at the first picture."""
+
+    metadata: dict[str, Any]
+    render_mode: str | None
+    _renderer: Any = None
+
+    def _set_render_mode(self, mode: str | None) -> None:
+        if mode not in (None, *RENDER_MODES):
+            raise unknown("render_mode", mode, RENDER_MODES)
+        self.render_mode = mode
+
+    def _scene(self) -> tuple[list[Stage], Scene]:
+        raise NotImplementedError
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        from sim.drawing.renderer import Renderer
+
+        stages, scene = self._scene()
+        self._renderer = self._renderer or Renderer(stages, self.render_mode, self.metadata["render_fps"])
+        return self._renderer.render(scene)
+
+    def close(self) -> None:
+        if self._renderer:
+            self._renderer.close()
+        self._renderer = None
+
+
+class PacManEnv(_Drawn, gymnasium.Env[Array, int]):
     """Pac-Man for Gymnasium. Actions 0-3 are up, down, left, right; the reward is the tick's points.
 
     `ghosts` and `rules` are a name, or a dict of that group's settings. Any other keyword is one of the
     `inputs` settings, such as `window_radius=3` or `normalize=False`.
     """
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 15}  # noqa: RUF012
 
     def __init__(
         self,
@@ -41,17 +75,16 @@ class PacManEnv(gymnasium.Env[Array, int]):
         ghosts: str | dict[str, Any] = "none",
         ai: str = "vector",
         rules: str | dict[str, Any] = "aipac",
-        render_mode: None = None,
+        render_mode: str | None = None,
         **inputs: Any,
     ) -> None:
-        if render_mode is not None:
-            raise InputError(f"render_mode={render_mode!r} is not supported.")
+        self._set_render_mode(render_mode)
         rule_book = named_rules(rules)
         layouts = load_mazes(maze or ("levels" if rule_book.name == "mspacman" else "default"))
         world = build_world(layouts, rule_book, named_ghosts(ghosts))
         encoder = build_encoder(ai, world, checked(Inputs, inputs, "inputs"), frame_of(world))
         self._driver = Driver(world, encoder)
-        self._inputs = self._driver.inputs
+        self._inputs, self._stages = self._driver.inputs, [pacman_stage(layout) for layout in layouts]
         self._score, self._playing = 0, False
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
         self.observation_space = gymnasium.spaces.Box(-LARGEST_INPUT, LARGEST_INPUT, self._inputs.shape)
@@ -61,6 +94,8 @@ class PacManEnv(gymnasium.Env[Array, int]):
         super().reset(seed=seed)
         x, y, self._score, _ = self._driver.reset(int(self.np_random.integers(2**53)) if seed is None else seed % 2**63)
         self._playing = True
+        if self.render_mode == "human":
+            self.render()
         return self._inputs.copy(), {"x": x, "y": y, "score": self._score, "end": None}
 
     def step(self, action: int) -> tuple[Array, float, bool, bool, dict[str, Any]]:
@@ -71,18 +106,23 @@ class PacManEnv(gymnasium.Env[Array, int]):
         x, y, score, end = self._driver.step(request)
         reward, self._score, self._playing = float(score - self._score), score, not end
         truncated = end in _LIMITS
+        if self.render_mode == "human":
+            self.render()
         info = {"x": x, "y": y, "score": score, "end": END_NAMES[end]}
         return self._inputs.copy(), reward, end != 0 and not truncated, truncated, info
 
+    def _scene(self) -> tuple[list[Stage], Scene]:
+        return self._stages, pacman_scene(self._stages, self._driver.world, self._driver.game)
 
-class CaptureEnv(AECEnv):
+
+class CaptureEnv(_Drawn, AECEnv):
     """Capture the flag for PettingZoo. Actions 0-4 are north, south, east, west, stop.
 
     `first` is the player who begins, or None for a coin. `rules` is a name or a dict of settings. The
     observation is a dict of an `action_mask` and `observation`: planes[x, y, plane], as in `sim.capture.planes`.
     """
 
-    metadata = {"name": "paclab_capture_v0", "render_modes": [], "is_parallelizable": False}  # noqa: RUF012
+    metadata = {"name": "paclab_capture_v0", "render_modes": RENDER_MODES, "render_fps": 24, "is_parallelizable": False}  # noqa: RUF012
 
     def __init__(
         self,
@@ -90,11 +130,12 @@ class CaptureEnv(AECEnv):
         first: int | None = 0,
         max_moves: int = 1200,
         rules: str | dict[str, Any] = "pacai",
-        render_mode: None = None,
+        render_mode: str | None = None,
     ) -> None:
         if first not in (None, *range(PLAYERS)):
             raise InputError(f"first must be a player from 0 to 3, or None, not {first!r}.")
-        self.render_mode, self._first = render_mode, first
+        self._set_render_mode(render_mode)
+        self._first = first
         self._rules = named_capture_rules(
             {"max_moves": max_moves} | ({"name": rules} if isinstance(rules, str) else rules)
         )
@@ -109,7 +150,7 @@ class CaptureEnv(AECEnv):
 
     def _use_map(self, rows: Map) -> None:
         self._driver = MatchDriver(build_field(rows, self._rules))
-        self._planes = new_planes(self._driver.field)
+        self._planes, self._stage = new_planes(self._driver.field), capture_stage(self._driver.field)
         self._points = self._driver.field.cells[["x", "y"]].tolist()
 
     def observation_space(self, agent: str) -> Any:
@@ -149,6 +190,8 @@ class CaptureEnv(AECEnv):
         self.terminations = dict.fromkeys(self.agents, over and not timed_out)
         self.truncations = dict.fromkeys(self.agents, timed_out)
         self.infos = dict(zip(self.agents, [self._info(side) for side in range(2)] * 2))
+        if self.render_mode == "human":
+            self.render()
 
     def _info(self, side: int) -> dict[str, Any]:
         """Under `hidden`, an opponent that the side cannot see has the position None."""
@@ -167,11 +210,8 @@ class CaptureEnv(AECEnv):
         planes, mask = self._observations[agent]
         return {"observation": planes.copy(), "action_mask": mask.copy()}
 
-    def render(self) -> None:
-        pass
-
-    def close(self) -> None:
-        pass
+    def _scene(self) -> tuple[list[Stage], Scene]:
+        return [self._stage], capture_scene(self._stage, self._driver.field, self._driver.match)
 
 
 gymnasium.register("paclab/PacMan-v0", "sim.envs:PacManEnv")

@@ -1,6 +1,6 @@
 # paclab's own tree search. Costs are in points.
 name: mcts
-simulations: 500 # for each search
+simulations: 900 # for each search
 exploration: 2000.0 # the weight of doubt in the upper confidence bound
 stride: 4 # it searches at each junction, and at least this often in ticks
 horizon: 80 # ticks that a simulation lasts

@@ -2,12 +2,13 @@
 # Maze-distance sensors, from which one output rates each free direction.
 ai:
   name: sensors
+  generations: 400
+  generations_with_ghosts: 400
 control: # it may turn round anywhere, to flee
   enforce_intersections: false
   moves: legal
 evolution: # few inputs, and every weight matters: small steps on all of them
   population: 60
-  generations: 400
   replicates: 8
   initial_links: null
   species: 1

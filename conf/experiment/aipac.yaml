@@ -7,6 +7,7 @@ control:
   moves: any
 evolution:
   population: 150
+  generations: 500
   restart_after: 0
   replicates: 5
   scoring_method: minimum

@@ -7,4 +7,3 @@ control:
   moves: any
 evolution:
   add_link: 1.0
-  restart_after: 1000

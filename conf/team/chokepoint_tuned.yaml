@@ -2,9 +2,9 @@
 name: chokepoint_tuned
 module: chokepoint
 defender: true
-gravity: false
+gravity: true
 guard: true
-caution: 4.0
-patience: 12
-capsule_lure: 10.0
-alert: 0
+caution: 2.0
+patience: 4
+capsule_lure: 5.0
+alert: 3

@@ -23,8 +23,13 @@ Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Size = Annotated[float, Meta(ge=0, le=1000)]
 
 
+Generations = Annotated[int, Meta(ge=1, le=1_000_000)]
+
+
 class Encoding(Settings, frozen=True):
     name: str
+    generations: Generations = 6000
+    generations_with_ghosts: Generations = 2000
 
 
 class Control(Settings, frozen=True):
@@ -34,7 +39,7 @@ class Control(Settings, frozen=True):
 
 class Evolution(Settings, frozen=True):
     population: Annotated[int, Meta(ge=4, le=20_000)]
-    generations: Annotated[int, Meta(ge=1, le=1_000_000)]
+    generations: Generations
     stop_at_ceiling: bool
     restart_after: Count
     replicates: Annotated[int, Meta(ge=1, le=1000)]
@@ -101,6 +106,7 @@ class Config(Settings, frozen=True, kw_only=True):
     opponent: Any
     referee: Referee
     launcher: Launcher
+    watch: bool
 
 
 GROUPS: dict[str, type[Settings]] = {
@@ -125,6 +131,10 @@ PLAYERS = {"agent": agent_module, "team": team_module, "opponent": team_module}
 
 
 def typed_config(values: Mapping[str, Any]) -> Config:
+    ai, ghosts = checked(Encoding, values["ai"], "ai"), checked(Ghosts, values["ghosts"], "ghosts")
+    if isinstance(evolution := values["evolution"], dict) and evolution.get("generations") is None:
+        budget = ai.generations_with_ghosts if ghosts.count else ai.generations
+        values = {**values, "evolution": evolution | {"generations": budget}}
     groups = {key: checked(schema, values[key], key) for key, schema in GROUPS.items() if key in values}
     groups |= {key: _player(key, values[key]) for key in PLAYERS}
     game, rules = values["game"], values["rules"]

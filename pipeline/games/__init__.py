@@ -22,6 +22,7 @@ class Worker(NamedTuple):
 
     threads: int = 1
     progress: Callable[[float], None] = lambda share: None  # is told the share of the run that is done
+    watcher: Callable[[Any], None] = lambda trainer: None  # is shown the trainer after each generation
 
 
 def game_module(config: Config) -> ModuleType:

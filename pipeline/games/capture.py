@@ -1,8 +1,9 @@
 """A capture run: train a team that learns, then play pairs of matches with the colours swapped."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -19,11 +20,13 @@ from pipeline.teams.users import Guest
 from pipeline.user_code import UserOptions
 from sim.capture import maps
 from sim.capture.driver import MatchDriver
-from sim.capture.field import SIDES, VERSION, build_field
+from sim.capture.field import SIDES, VERSION, Field, build_field
 from sim.capture.matches import Bench, Result, play_match
 from sim.capture.rules import TIE
 from sim.chance import Purpose, draw_seeds
 from sim.errors import InputError
+
+Entrant = Guest | Callable[[Field], Any]  # a user's team, or what builds a compiled one for a map
 
 
 def _has_guests(config: Config) -> bool:
@@ -51,52 +54,65 @@ def shorten(config: Config) -> Config:
 
 
 def play(run: Run, worker: Worker) -> Files:
-    config, files, entrants = run.config, Files(), []
     with ExitStack() as guests:
-        for role in ROLES:
-            options = getattr(config, role)
-            module = team_module(options.plugin)
-            if isinstance(options, UserOptions):
-                options = guests.enter_context(closing(Guest(options, config.referee)))
-            elif hasattr(module, "train"):
-                options = files[f"{role}_weights.json"] = module.train(options, config.rules, config.seed)
-            entrants.append((module, options))
-        log = []
+        (entrants, files), log = enter_teams(run.config, guests), []
         for row in _matches(run, entrants):
             log.append(row)
-            worker.progress(len(log) / config.episodes)
-    labels = MatchLabels(*(run.settings[key] for key in MatchLabels._fields[:-1]), config.seed)  # type: ignore[call-arg]
-    return files | {store.MATCHES_FILE: as_table(MATCHES, log, [labels] * len(log))}
+            worker.progress(len(log) / run.config.episodes)
+    return files | match_files(run, log)
 
 
-def _matches(run: Run, entrants: list[tuple[Any, Any]]) -> Iterator[MatchRow]:
+def enter_teams(config: Config, guests: ExitStack) -> tuple[list[Entrant], Files]:
+    """The team and its opponent, trained if they learn, and the files of what they have learnt."""
+    entrants, files = list[Entrant](), Files()
+    for role in ROLES:
+        options = getattr(config, role)
+        module = team_module(options.plugin)
+        if isinstance(options, UserOptions):
+            entrants.append(guests.enter_context(closing(Guest(options, config.referee))))
+            continue
+        if hasattr(module, "train"):
+            options = files[f"{role}_weights.json"] = module.train(options, config.rules, config.seed)
+        entrants.append(partial(module.build, options))
+    return entrants, files
+
+
+def seat_teams(entrants: list[Entrant], driver: MatchDriver) -> list[Any]:
+    return [
+        each.seat(driver) if isinstance(each, Guest) else Bench(each(driver.field), driver.field, driver.match)
+        for each in entrants
+    ]
+
+
+def map_of(run: Run, seed: int) -> maps.Map:
+    size = run.config.maze.width or maps.WIDTH, run.config.maze.height or maps.HEIGHT
+    return run.mazes["maze"][0] if run.mazes["maze"] else maps.random_map(seed, *size)
+
+
+def _matches(run: Run, entrants: list[Entrant]) -> Iterator[MatchRow]:
     config, pairs = run.config, (run.config.episodes + 1) // 2
     seeds, map_seeds = (draw_seeds(config.seed, purpose, pairs).tolist() for purpose in (Purpose.TEST, Purpose.MAZE))
-    size = config.maze.width or maps.WIDTH, config.maze.height or maps.HEIGHT
     for number in range(config.episodes):
         pair, side = divmod(number, 2)
         if number == 0 or (side == 0 and not run.mazes["maze"]):
-            [rows] = run.mazes["maze"] or [maps.random_map(map_seeds[pair], *size)]
-            driver, text = MatchDriver(build_field(rows, config.rules)), "\n".join(rows)
-            teams = [
-                options
-                if isinstance(options, Guest)
-                else Bench(module.build(options, driver.field), driver.field, driver.match)
-                for module, options in entrants
-            ]
+            rows = map_of(run, map_seeds[pair])
+            driver = MatchDriver(build_field(rows, config.rules))
+            teams = seat_teams(entrants, driver)
         red, blue = teams[::-1] if side else teams
         if _has_guests(config):
-            seated = [
-                team.seat(driver, colour) if isinstance(team, Guest) else team
-                for colour, team in enumerate((red, blue))
-            ]
-            result, faults = referee_match(seated, driver, seeds[pair])
+            result, faults = referee_match((red, blue), driver, seeds[pair])
         else:
-            result, faults = play_match(red, blue, driver.field, driver.match, seeds[pair]), {}  # type: ignore[arg-type]
-        yield _row(number, result, faults, seeds[pair], text)
+            result, faults = play_match(red, blue, driver.field, driver.match, seeds[pair]), {}
+        yield match_row(number, result, faults, seeds[pair], rows)
 
 
-def _row(number: int, result: Result, faults: dict[int, str], seed: int, text: str) -> MatchRow:
+def match_files(run: Run, log: list[MatchRow]) -> Files:
+    settings = run.settings
+    labels = MatchLabels(settings["team"], settings["opponent"], settings["maze"], settings["rules"], run.config.seed)
+    return {store.MATCHES_FILE: as_table(MATCHES, log, [labels] * len(log))}
+
+
+def match_row(number: int, result: Result, faults: dict[int, str], seed: int, rows: maps.Map) -> MatchRow:
     pair, side = divmod(number, 2)
     causes = {ROLES[colour != side]: cause for colour, cause in faults.items()}
     return MatchRow(
@@ -109,7 +125,7 @@ def _row(number: int, result: Result, faults: dict[int, str], seed: int, text: s
         forfeit="both" if len(causes) == 2 else next(iter(causes), None),
         cause="; ".join(f"{role}: {cause}" for role, cause in causes.items()) or None,
         match_seed=seed,
-        map=text,
+        map="\n".join(rows),
         actions=result.actions,
     )
 

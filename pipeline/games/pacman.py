@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from pipeline.agents import agent_module
 from pipeline.config.schema import GAME_GROUPS, Config, MazeChoice
+from pipeline.evolution.champion import read_champion
 from pipeline.evolution.trainer import Trainer
 from pipeline.games import Files, Worker
 from pipeline.results import store
@@ -45,6 +46,7 @@ def learns(config: Config) -> bool:
 def identify(config: Config) -> Run:
     ignored = {*GAME_GROUPS["capture"], *(NEEDS_NO_GHOSTS if config.ghosts.count else NEEDS_GHOSTS)}
     ignored |= {f"inputs.{name}" for name in set(config.inputs.__struct_fields__) - set(options_of(config.ai.name))}
+    ignored |= {"ai.generations", "ai.generations_with_ghosts"}  # evolution.generations has the one that counts
     settings = effective_settings(config, ignored if learns(config) else {*ignored, *NEAT_GROUPS})
     choices = {"maze": config.maze, "test_maze": config.test_maze}
     mazes = {group: _fixed_layouts(choice) for group, choice in choices.items() if choice}
@@ -73,24 +75,33 @@ def shorten(config: Config) -> Config:
 
 
 def play(run: Run, worker: Worker) -> Files:
-    config, layouts = run.config, {phase: layouts_of(run, phase) for phase in ("train", "test")}
-    files: Files = {store.MAZES: layouts}
+    config, files = run.config, Files()
     options, log = config.agent, list[Episode]()
     if learns(config):
-        trainer = Trainer(config, layouts["train"], worker.threads)
+        trainer = Trainer(config, layouts_of(run, "train"), worker.threads)
         while not trainer.done:
             trainer.step()
             worker.progress(len(trainer.generations) / (config.evolution.generations + 1))
+            worker.watcher(trainer)
         options, log = trainer.champion, trainer.training + trainer.validation
-        files |= {store.CHAMPION: options, store.GENERATIONS_FILE: as_table(GENERATIONS, trainer.generations)}
-    for batch in test_batches(config, layouts["test"], options):
+        files = {store.CHAMPION: options, store.GENERATIONS_FILE: as_table(GENERATIONS, trainer.generations)}
+    elif config.agent.plugin == "saved":
+        files = {store.CHAMPION: read_champion(options.file)}
+    for batch in test_batches(config, layouts_of(run, "test"), options):
         log += batch
         if not learns(config):
             worker.progress(len(log) / config.episodes)
-    trained = Labels(*(run.settings.get(key) for key in Labels._fields[:-1]), config.seed)  # type: ignore[arg-type, call-arg]
-    tested = trained._replace(maze=run.settings.get("test_maze", trained.maze))
+    return files | episode_files(run, log)
+
+
+def episode_files(run: Run, log: list[Episode]) -> Files:
+    settings, layouts = run.settings, {phase: layouts_of(run, phase) for phase in ("train", "test")}
+    trained = Labels(
+        settings["agent"], settings.get("ai"), settings["maze"], settings["ghosts"], settings["rules"], run.config.seed
+    )
+    tested = trained._replace(maze=settings.get("test_maze", trained.maze))
     labels = [tested if episode.phase == "test" else trained for episode in log]
-    return files | {store.EPISODES_FILE: as_table(EPISODES, log, labels)}
+    return {store.MAZES: layouts, store.EPISODES_FILE: as_table(EPISODES, log, labels)}
 
 
 def test_batches(config: Config, layouts: tuple[Layout, ...], options: Any) -> Iterator[list[Episode]]:

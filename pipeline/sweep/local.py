@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from pipeline.games import Worker
 from pipeline.results.identity import Run
-from pipeline.sweep.job import perform
+from pipeline.sweep.job import play_run
 
 BAR = "{desc} |{bar}| {percentage:3.0f}%  {elapsed} gone, {remaining} left"
 REFRESH_SECONDS = 0.2
@@ -26,23 +26,24 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_locally(runs: Sequence[Run], command: str, cores: int) -> Iterator[Ending]:
+def run_locally(runs: Sequence[Run], command: str, cores: int, watcher: Any = None) -> Iterator[Ending]:
     """Yield each run as it ends, with its error if it failed."""
     with tqdm(total=len(runs), bar_format=BAR, disable=None, leave=False, smoothing=0, miniters=0) as bar:
 
         def show(share: float) -> None:
             bar.update(share - bar.n)
 
-        endings = _alone(runs[0], command, cores, show) if len(runs) == 1 else _pooled(runs, command, cores, show)
+        worker = Worker(cores, show, watcher) if watcher else Worker(cores, show)
+        endings = _alone(runs[0], command, worker) if len(runs) == 1 else _pooled(runs, command, cores, show)
         bar.set_description_str(f"0/{len(runs)} runs")
         for count, ending in enumerate(endings, 1):
             bar.set_description_str(f"{count}/{len(runs)} runs", refresh=False)
             yield ending
 
 
-def _alone(run: Run, command: str, cores: int, show: Any) -> Iterator[Ending]:
+def _alone(run: Run, command: str, worker: Worker) -> Iterator[Ending]:
     try:
-        perform(run, command, Worker(cores, show))
+        play_run(run, command, worker)
     except Exception as error:
         yield run, error
     else:
@@ -86,4 +87,4 @@ def _die_with_parent() -> None:
 
 
 def _work(index: int, run: Run, command: str, threads: int) -> None:
-    perform(run, command, Worker(threads, lambda share: _shares.__setitem__(index, share)))
+    play_run(run, command, Worker(threads, lambda share: _shares.__setitem__(index, share)))

@@ -5,6 +5,7 @@ import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from numba.core import event
 from tqdm import tqdm
@@ -35,6 +36,7 @@ class CompileNotice(event.Listener):
 def run_sweep(configs: Sequence[Config], command: str) -> int:
     """Play what is missing, and return how many runs failed."""
     started, plan = time.perf_counter(), plan_sweep(configs)
+    watcher = _watcher(plan) if configs[0].watch else None
     with event.install_listener("numba:compile", CompileNotice()):
         rehearse(plan.pending)
     for out in {run.folder.parent for run in plan.pending}:
@@ -42,7 +44,7 @@ def run_sweep(configs: Sequence[Config], command: str) -> int:
     cores = configs[0].launcher.workers or usable_cores()
     print(_announcement(plan, cores), flush=True)
     failures = []
-    for run, error in run_locally(plan.pending, command, cores) if plan.pending else ():
+    for run, error in run_locally(plan.pending, command, cores, watcher) if plan.pending else ():
         line = _failure(run, error) if error else _result(run)
         tqdm.write(line)
         sys.stdout.flush()
@@ -54,7 +56,19 @@ def run_sweep(configs: Sequence[Config], command: str) -> int:
     print(f"{played} played, {skipped} already finished, {len(failures)} failed, in {seconds:.1f} s.")
     if failures:
         print("These runs failed. The same command tries them again:", *failures, sep="\n", file=sys.stderr)
+    if watcher:
+        watcher.linger()
     return len(failures)
+
+
+def _watcher(plan: Plan) -> Any:
+    if len(plan.runs) > 1 or "ai" not in plan.runs[0].settings or plan.runs[0].config.launcher.name != "local":
+        raise InputError("watch=true shows a single run of agent=neat on this machine.")
+    from pipeline.viewer.watch import Watcher
+    from sim.drawing.window import screen_room
+
+    screen_room()
+    return Watcher()
 
 
 def _check_writable(folder: Path) -> None:

@@ -42,7 +42,7 @@ class Champion(NamedTuple):
         seed_player(self.stream, seed)
         self.instinct.kick_off(field, seed + 2**60)
         for index in range(PLAYERS):
-            self.boldness[index] = 0.9 if index < 2 else 0.3
+            self.boldness[index] = 0.95 if index < 2 else 0.5
 
     def act(self, field: Field, view: Match) -> int:
         index = view.status.mover

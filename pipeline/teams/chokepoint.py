@@ -86,7 +86,8 @@ class Chokepoint(NamedTuple):
         if plan.target == NOBODY:  # without the midpoint, it wanders on its own side as the baseline does
             return value - 100.0 * (field.cells[cell].side != index % 2 or action == STOP)
         if plan.attacks:
-            return value - field.distances[cell, plan.target] - 0.5 * (action == STOP)
+            # Stopping is worse than a step back, or two attackers would face each other at the border for ever.
+            return value - field.distances[cell, plan.target] - 2.5 * (action == STOP)
         return value - field.distances[cell, plan.target] - 3.0 * (field.cells[cell].side != index % 2)
 
 

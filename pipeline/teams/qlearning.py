@@ -19,6 +19,7 @@ from sim.errors import InputError, Share
 from sim.jit import Array, Record, copy_into, fields, rule
 
 VERSION = 1
+STEP = 0.05  # the reward for a step towards its meal, its post or an invader, in dots
 LIFE = 2.0  # the reward for a kill and the cost of a death, in dots
 MEMORY = fields(value="f8", left="2i4", deaths="4i4", has_moved="?")  # as of a player's last move
 
@@ -46,7 +47,7 @@ class Feature(IntEnum):
     IN_PERIL = auto()
     TO_NEAREST = auto()  # the nearest dot; for the defender, the midpoint
     TO_BEST = auto()  # the choke-point team's meal; for the defender, the crossing to guard
-    BEST_NEAR = auto()
+    BEST_NEAR = auto()  # before the move: it accounts for the state, and leaves the rest to rate the action
     EATS = auto()
     THREAT_NEAR = auto()
     INVADED = auto()
@@ -110,7 +111,7 @@ def _describe(team: Learner, field: Field, view: Match, action: int) -> None:
         features[Feature.TO_INVADER] = field.distances[cell, best] < field.distances[here, best]
         return
     features[Feature.TO_BEST] = field.distances[cell, best] < max(field.distances[here, best], 1)
-    features[Feature.BEST_NEAR] = 0.9 ** field.distances[cell, best]
+    features[Feature.BEST_NEAR] = 0.9 ** field.distances[here, best]
     if index < 2:
         features[Feature.TO_NEAREST] = nearest_of(field, view.dots, side, cell) < nearest_of(
             field, view.dots, side, here
@@ -119,7 +120,7 @@ def _describe(team: Learner, field: Field, view: Match, action: int) -> None:
         features[Feature.THREAT_NEAR] = abroad * max(1 - threat_distance(field, view, side, cell) / 6, 0)
     else:
         midpoint = team.guide.midpoints[index]
-        features[Feature.TO_NEAREST] = field.distances[cell, midpoint] < field.distances[here, midpoint]
+        features[Feature.TO_NEAREST] = field.distances[cell, midpoint] < max(field.distances[here, midpoint], 1)
 
 
 @rule
@@ -135,6 +136,7 @@ def _learn(team: Learner, view: Match, best_value: float) -> None:
     else:
         kills = players[1 - side].deaths + players[3 - side].deaths - memory.deaths[1 - side] - memory.deaths[3 - side]
         reward += LIFE * kills + view.status.left[side] - memory.left[side]
+    reward += STEP * (team.chosen[index, Feature.TO_BEST] + team.chosen[index, Feature.TO_INVADER])
     surprise = reward + team.discount * best_value - memory.value
     for feature in range(len(team.features)):
         team.weights[index // 2, feature] += team.rate * surprise * team.chosen[index, feature]

@@ -35,17 +35,19 @@ class Guest:
         self.options, self.referee = options, referee
         self.process: subprocess.Popen[bytes] | None = None
 
-    def seat(self, driver: MatchDriver, side: int) -> "Guest":
-        field = driver.field
-        cells, (width, height) = field.cells, field.grid.shape
-        tables = cells[["x", "y"]].tolist(), int(field.halves[1]), cells["next"].tolist(), field.distances.tobytes()
-        self.driver, self.side, self.board = driver, side, Board(width, height, *tables, int(field.rules.max_moves))
+    def seat(self, driver: MatchDriver) -> "Guest":
+        self.driver = driver
         return self
 
     def kick_off(self, seed: int) -> None:
+        """As for any team, the seed is odd for blue."""
         if self.process is None:
             self._start()
-        self._ask((self.board, self.side, seed), self.referee.setup_seconds)
+        field = self.driver.field
+        cells, (width, height) = field.cells, field.grid.shape
+        tables = cells[["x", "y"]].tolist(), int(field.halves[1]), cells["next"].tolist(), field.distances.tobytes()
+        board = Board(width, height, *tables, int(field.rules.max_moves))
+        self._ask((board, seed % 2, seed), self.referee.setup_seconds)
 
     def act(self) -> int:
         view, hides = self.driver.view, self.driver.field.rules.hides

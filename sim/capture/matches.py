@@ -21,7 +21,7 @@ _SPELLING = bytes.maketrans(bytes(range(STOP + 1)), ACTION_LETTERS.encode())
 
 @declare_method
 def kick_off(self: Any, field: Field, seed: int) -> None:
-    """Get ready for a match."""
+    """Get ready for a match. The seed is even for red and odd for blue."""
 
 
 @declare_method

@@ -20,6 +20,7 @@ TALLY = fields(dots="u4", columns="u4", rows="u4")  # the dots left, and the sum
 
 class Vector(NamedTuple):
     size: int
+    radius: int  # of the window
     bearings: Array  # float32[dy + height, dx + width]: distance and angle
     walls: Sightings
     tally: Record
@@ -85,6 +86,7 @@ def build(world: World, inputs: Inputs, frame: Frame) -> Vector:
     ghost_slot = pellet_slot + 2 * pellets
     return Vector(
         size=ghost_slot + 3 * frame.ghosts,
+        radius=inputs.window_radius,
         bearings=bearings.astype(np.float32),
         walls=sightings(maze, maze.walls * shows_walls, inputs.window_radius),
         tally=new_record(TALLY),

@@ -1,0 +1,3 @@
+"""Keyboard play, replays and the live monitor. Sweeps import none of its windows."""
+
+import sim.drawing  # noqa: F401  (silences pygame's greeting)

@@ -1,0 +1,140 @@
+"""The live monitor's window: the learning curve, the species, the champion's network and, on B, its game."""
+
+import multiprocessing
+import queue
+import signal
+from collections.abc import Sequence
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+import pygame
+
+from pipeline.config.schema import Config
+from pipeline.evolution.diagram import diagram_of
+from pipeline.viewer.reels import PacManReel
+from pipeline.viewer.watch import News
+from sim.chance import Purpose
+from sim.drawing.painter import Painter, write
+from sim.drawing.scene import pacman_stage
+from sim.drawing.sprites import GREEN, GREY, NIGHT, ORANGE, PINK, SKY, WHITE, YELLOW
+from sim.drawing.window import FRAMES_PER_SECOND, Window, is_closing, screen_room
+from sim.mazes.layout import Layout
+from sim.pacman.episodes import draw_fixtures, play
+from sim.pacman.world import build_world
+
+PANEL = (470, 600)
+CURVE, SPECIES, NETWORK = pygame.Rect(52, 66, 400, 180), pygame.Rect(12, 292, 440, 18), pygame.Rect(22, 350, 380, 236)
+SLEEPING_RATE = 20  # looks at the keys a second
+SPEED = 2
+
+
+class Monitor:
+    def __init__(self, config: Config, layouts: Sequence[Layout]) -> None:
+        self.layouts, self.world = layouts, build_world(layouts, config.rules, config.ghosts)
+        self.fixtures = cycle(draw_fixtures(self.world, config.seed, Purpose.VALIDATION, 100).reshape(-1, 1))
+        room = screen_room()
+        self.painter = Painter([pacman_stage(layout) for layout in layouts], (room[0] - PANEL[0], PANEL[1]), 17)
+        self.picture = pygame.Surface(
+            (PANEL[0] + self.painter.surface.width, max(PANEL[1], self.painter.surface.height))
+        )
+        self.picture.fill(NIGHT)
+        self.window = Window(self.picture.size, "paclab monitor")
+        self.curve: list[tuple[float, float, float]] = []
+        self.news: News | None = None
+        self.reel: PacManReel | None = None
+        self.is_active, self.clock = True, 0.0
+        self.switch()
+
+    def switch(self) -> None:
+        self.is_active, self.reel = not self.is_active, None
+        pygame.display.set_caption(f"paclab monitor: {'Active' if self.is_active else 'Sleeping'}")
+        side = self.picture.subsurface((PANEL[0], 0), self.painter.surface.size)
+        side.fill(NIGHT)
+        write(side, "Sleeping. B shows the champion's game.", 22, GREY, center=side.get_rect().center)
+
+    def animate(self, seconds: float) -> None:
+        if not self.news:
+            return
+        if self.reel is None or self.clock > self.reel.last + self.reel.rate * SPEED:
+            fixture = next(self.fixtures)
+            outcomes = play(self.news.champion.pilot(self.world), self.world, fixture)
+            self.reel, self.clock = PacManReel(self.layouts, self.world, *fixture[0].tolist()), 0.0
+            self.reel.replay(outcomes.spelt_actions(0, 0, outcomes.status[0, 0].tick))
+        self.clock += seconds * self.reel.rate * SPEED
+        frame = min(int(self.clock) + 1, self.reel.last)
+        self.picture.blit(self.painter.paint(self.reel.moment(frame, min(self.clock + 1 - frame, 1))), (PANEL[0], 0))
+
+    def hear(self, news: News) -> None:
+        self.news = news
+        self.curve += news.curve
+        panel = self.picture.subsurface((0, 0), PANEL)
+        panel.fill(NIGHT)
+        text = f"generation {len(self.curve) - 1}   champion {self.curve[-1][2]:.0f}{'   finished' * news.is_finished}"
+        write(panel, text, 28, WHITE, topleft=(12, 10))
+        self._draw_curve(panel)
+        self._draw_species(panel, news.species)
+        self._draw_network(panel, news)
+
+    def _draw_curve(self, panel: pygame.Surface) -> None:
+        shown = np.array([self.curve[int(at)] for at in np.linspace(0, len(self.curve) - 1, CURVE.width)])
+        ceiling = self.world.ceiling(0)
+        top = max(ceiling, shown.max())
+        pygame.draw.rect(panel, (40, 44, 66), CURVE, 1)
+        for level in (0, ceiling):
+            write(
+                panel, str(level), 18, GREY, midright=(CURVE.left - 4, y := CURVE.bottom - level / top * CURVE.height)
+            )
+            pygame.draw.line(panel, GREY, (CURVE.left, y), (CURVE.right, y))
+        for place, (column, name, colour, width) in enumerate(
+            ((1, "mean", GREY, 1), (0, "best", SKY, 1), (2, "champion", YELLOW, 3))
+        ):
+            heights = CURVE.bottom - shown[:, column] / top * CURVE.height
+            pygame.draw.lines(panel, colour, False, list(enumerate(heights.tolist(), CURVE.left)), width)
+            label = write(panel, name, 18, colour, topleft=(CURVE.left + 24 + 90 * place, 44))
+            pygame.draw.line(panel, colour, (label.left - 24, label.centery), (label.left - 4, label.centery), width)
+        write(panel, "0", 18, GREY, topleft=(CURVE.left, CURVE.bottom + 4))
+        write(panel, f"generation {len(self.curve) - 1}", 18, GREY, topright=(CURVE.right, CURVE.bottom + 4))
+
+    def _draw_species(self, panel: pygame.Surface, sizes: list[int]) -> None:
+        write(panel, f"{len(sizes)} species", 22, WHITE, bottomleft=(12, SPECIES.top - 4))
+        edges = SPECIES.left + np.cumsum([0, *sizes]) / sum(sizes) * SPECIES.width
+        for left, right, colour in zip(edges, edges[1:], cycle((SKY, ORANGE, GREEN, PINK, YELLOW))):
+            pygame.draw.rect(panel, colour, (left, SPECIES.top, max(right - left - 2, 1), SPECIES.height))
+
+    def _draw_network(self, panel: pygame.Surface, news: News) -> None:
+        def point(place: tuple[float, float]) -> tuple[float, float]:
+            return NETWORK.left + place[0] * NETWORK.width, NETWORK.top + place[1] * NETWORK.height
+
+        champion, diagram = news.champion, diagram_of(news.champion)
+        text = f"{len(champion.links)} links, {len(champion.neurons)} neurons (blue positive, orange negative)"
+        write(panel, text, 22, WHITE, bottomleft=(12, NETWORK.top - 6))
+        for source, target, weight in diagram.links:
+            colour = pygame.Color(NIGHT).lerp(SKY if weight > 0 else ORANGE, 0.2 + 0.8 * abs(weight))
+            pygame.draw.aaline(panel, colour, point(source), point(target))
+        for number, place in diagram.places.items():
+            pygame.draw.circle(panel, WHITE, point(place), 5 if place[0] else 2)
+            if place[0] == 1:
+                write(panel, diagram.names[number], 18, WHITE, midleft=(NETWORK.right + 10, point(place)[1]))
+
+
+def monitor(config: Config, layouts: Sequence[Layout], news: Any, ready: Any) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run answers Ctrl-C, and closes this
+    view, parent, seconds = Monitor(config, layouts), multiprocessing.parent_process(), 0.0
+    ready.put(None)
+    while parent and parent.is_alive():
+        events = pygame.event.get()
+        if any(map(is_closing, events)):
+            return
+        for event in events:
+            if event.type == pygame.KEYDOWN and event.key == pygame.K_b:
+                view.switch()
+        try:
+            view.hear(news.get_nowait())
+        except queue.Empty:
+            if not view.is_active and not events:
+                view.window.clock.tick(SLEEPING_RATE)
+                continue
+        if view.is_active:
+            view.animate(seconds)
+        seconds = view.window.show(view.picture, FRAMES_PER_SECOND)

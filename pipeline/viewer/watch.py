@@ -1,0 +1,61 @@
+"""The run's end of the live monitor. The window is another process, so it can neither slow nor change the run."""
+
+import multiprocessing
+import queue
+import time
+from typing import Any, NamedTuple
+
+from pipeline.evolution.champion import Champion
+from pipeline.evolution.trainer import Trainer
+
+REPORT_SECONDS = 0.25
+
+
+class News(NamedTuple):
+    curve: list[tuple[float, float, float]]  # best, mean and champion's score of the generations since the last news
+    species: list[int]  # their sizes
+    champion: Champion
+    is_finished: bool
+
+
+class Watcher:
+    """Is called with the trainer after each generation."""
+
+    def __init__(self) -> None:
+        self.process: Any = None
+        self.sent, self.due = 0, 0.0
+
+    def __call__(self, trainer: Trainer) -> None:
+        if self.process is None:
+            self._open(trainer)
+        if (time.monotonic() >= self.due or trainer.done) and self.process.is_alive():
+            self.due = time.monotonic() + REPORT_SECONDS
+            curve = [(row.best_score, row.mean_score, row.champion_score) for row in trainer.generations[self.sent :]]
+            sizes = [len(species.members) for species in trainer.population.species.values()]
+            self.news.put(News(curve, sizes, trainer.champion, trainer.done))
+            self.sent = len(trainer.generations)
+
+    def _open(self, trainer: Trainer) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.news, ready = context.Queue(), context.Queue()
+        self.news.cancel_join_thread()  # a closed window reads no more
+        self.process = context.Process(
+            target=_monitor, args=(trainer.config, trainer.layouts, self.news, ready), daemon=True
+        )
+        self.process.start()
+        while self.process.is_alive():
+            try:
+                return ready.get(timeout=0.1)
+            except queue.Empty:
+                continue
+
+    def linger(self) -> None:
+        if self.process and self.process.is_alive():
+            print("The results are saved. Close the monitor to exit.", flush=True)
+            self.process.join()
+
+
+def _monitor(*arguments: Any) -> None:
+    from pipeline.viewer.monitor import monitor
+
+    monitor(*arguments)

@@ -1,0 +1,29 @@
+"""The environments' `render`."""
+
+from collections.abc import Sequence
+
+import pygame
+
+from sim.drawing.painter import Painter
+from sim.drawing.scene import Scene, Stage
+from sim.drawing.window import Window, screen_room
+from sim.jit import Array
+
+ROOM = (1000, 1000)
+
+
+class Renderer:
+    def __init__(self, stages: Sequence[Stage], mode: str, rate: int) -> None:
+        self.painter, self.rate = Painter(stages, screen_room() if mode == "human" else ROOM, 16), rate
+        self.window = Window(self.painter.surface.size, "paclab") if mode == "human" else None
+
+    def render(self, scene: Scene) -> Array | None:
+        if not self.window:
+            return self.painter.pixels(scene)
+        pygame.event.pump()
+        self.window.show(self.painter.paint(scene), self.rate)
+        return None
+
+    def close(self) -> None:
+        if self.window:
+            self.window.close()

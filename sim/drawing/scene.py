@@ -1,0 +1,137 @@
+"""What there is to draw, in either game. Lengths are in tiles; a sprite is two tiles wide."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from sim.capture.field import EAST, NORTH, SOUTH, WEST, Field
+from sim.capture.state import PLAYERS, Match
+from sim.directions import DOWN, LEFT, RIGHT, STILL, UP
+from sim.jit import Array
+from sim.mazes.layout import GATE, TILE, WALL, Layout
+from sim.pacman.rules import lives_left
+from sim.pacman.state import END_NAMES, Game, Mode
+from sim.pacman.world import World
+
+FLASH_TICKS = 18
+LONGEST_PACE = 4  # frames that a step is ever spread over
+_HEADINGS = {NORTH: UP, SOUTH: DOWN, EAST: RIGHT, WEST: LEFT}
+
+Colour = tuple[int, int, int]
+Shape = Literal["pacman", "ghost", "blue", "flashing", "eyes"]
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    walls: Array  # bool[row, column]
+    gates: Array
+    middle: int | None = None  # the column where blue's half begins
+
+
+class Actor(NamedTuple):
+    x: float  # of its centre
+    y: float
+    shape: Shape
+    costume: str  # see `sprites.COSTUMES`
+    heading: int
+    pace: float = 1.0  # frames from one step to the next
+
+
+class Scene(NamedTuple):
+    stage: Stage
+    dots: Array  # float[dot, 2]
+    pellets: Array
+    actors: list[Actor]
+    score: str
+    status: str
+    lives: int = 0
+    frame: float = 0
+
+
+class Mark(NamedTuple):
+    """Something drawn over a scene, to explain it."""
+
+    kind: Literal["squares", "line", "box", "text"]
+    points: Sequence[Sequence[float]]  # centres; a line's corners; a box's two corners; a text's centre
+    colour: Colour
+    size: float = 0.5  # of a square
+    text: str = ""
+
+
+def pacman_stage(layout: Layout) -> Stage:
+    return Stage(layout.tiles(WALL), layout.tiles(GATE))
+
+
+def centres(world: World, positions: Array | int) -> Array:
+    spots = world.maze.spots[positions]
+    return np.stack([spots["x"], spots["y"]], axis=-1) / TILE + 1
+
+
+def pacman_scene(stages: Sequence[Stage], world: World, game: Game) -> Scene:
+    status, rules = game.status, world.rules
+    foods, pellets = world.maze.foods[status.board], int(world.maze.boards[status.board].pellets)
+    places, left = np.column_stack([foods["column"], foods["row"]]) + 1, np.flatnonzero(game.food)
+    blue: Shape = "flashing" if status.blue_ends - status.tick < FLASH_TICKS and status.tick // 3 % 2 else "blue"
+    shapes: dict[int, Shape] = {Mode.BLUE: blue, Mode.DEAD: "eyes", Mode.ENTERING: "eyes"}
+    actors = []
+    for index, (x, y, heading, mode) in enumerate(game.ghosts[["x", "y", "heading", "mode"]].tolist()):
+        speed = float(rules.ghost_speed * (rules.blue_speed if mode == Mode.BLUE else 1)) if mode >= Mode.DEAD else 1
+        actors.append(Actor(x / TILE + 1, y / TILE + 1, shapes.get(mode, "ghost"), f"ghost{index}", heading, 1 / speed))
+    x, y = centres(world, game.pacman.position).tolist()
+    actors.append(Actor(x, y, "pacman", "pacman", int(game.pacman.heading)))
+    notes = [f"level {status.level + 1}"] * int(rules.levels > 1) + [f"tick {status.tick}"]
+    text = (END_NAMES[status.end] or "   ".join(notes)).replace("_", " ")
+    dots, lives = places[left[left > pellets]], int(lives_left(world, game))
+    return Scene(
+        stages[status.board],
+        dots,
+        places[left[left <= pellets]],
+        actors,
+        f"{status.score}",
+        text,
+        lives,
+        int(status.tick),
+    )
+
+
+def capture_stage(field: Field) -> Stage:
+    walls = (field.grid.T[::-1] < 0).repeat(2, axis=0).repeat(2, axis=1)
+    return Stage(walls, np.zeros_like(walls), middle=len(field.grid) // 2 * 2)
+
+
+def cell_centres(field: Field, cells: Array) -> Array:
+    return 2 * np.column_stack([field.cells["x"][cells], field.grid.shape[1] - 1 - field.cells["y"][cells]]) + 1
+
+
+def capture_scene(stage: Stage, field: Field, match: Match, hidden: Sequence[int] = ()) -> Scene:
+    actors = []
+    for index, (player, (x, y)) in enumerate(zip(match.players, cell_centres(field, match.players["cell"]).tolist())):
+        fear: Shape = "flashing" if player.scared < 8 and player.scared % 2 else "blue"
+        shape: Shape = "pacman" if player.invading else fear if player.scared else "ghost"
+        place = (np.nan, np.nan) if index in hidden else (x, y)
+        actors.append(Actor(*place, shape, f"player{index}", _HEADINGS.get(player.heading, STILL), PLAYERS))
+    dots, capsules = (cell_centres(field, np.flatnonzero(items)) for items in (match.dots, match.capsules))
+    status = match.status
+    text = "match over" if status.over else f"move {status.moves} of {field.rules.max_moves}"
+    return Scene(
+        stage, dots, capsules, actors, f"red {status.banked[0]} : {status.banked[1]} blue", text, 0, status.moves / 2
+    )
+
+
+def in_motion(scenes: Sequence[Scene], share: float) -> Scene:
+    """The last of some successive scenes, with only `share` of its frame gone by: sprites are still on their way."""
+    latest, width = scenes[-1], scenes[-1].stage.walls.shape[1]
+    actors = []
+    for index, actor in enumerate(latest.actors):
+        x, y = actor.x, actor.y
+        for age, (after, before) in enumerate(zip(scenes[::-1], scenes[-2::-1])):
+            dx = (after.actors[index].x - before.actors[index].x + width / 2) % width - width / 2
+            dy = after.actors[index].y - before.actors[index].y
+            if not abs(dx) + abs(dy) <= 2:  # it was sent home, or is unseen
+                break
+            to_go = max(1 - (age + share) / min(actor.pace, LONGEST_PACE), 0)
+            x, y = x - to_go * dx, y - to_go * dy
+        actors.append(actor._replace(x=x, y=y))
+    return latest._replace(actors=actors, frame=latest.frame - (1 - share) * (latest.frame - scenes[-2:][0].frame))

@@ -1,0 +1,41 @@
+"""A window on the screen."""
+
+import os
+
+import pygame
+
+from sim.errors import InputError
+
+FRAMES_PER_SECOND = 60
+
+
+def screen_room() -> tuple[int, int]:
+    """The pixels that a window may take up. Refuses if there is no display."""
+    try:
+        pygame.display.init()
+        is_real = pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ
+    except pygame.error:
+        is_real = False
+    if not is_real:
+        raise InputError("there is no display for a window. `replay RUN_FOLDER --gif FILE` needs none.")
+    width, height = pygame.display.get_desktop_sizes()[0]
+    return int(0.95 * width), int(0.88 * height)
+
+
+class Window:
+    def __init__(self, size: tuple[int, int], title: str) -> None:
+        pygame.display.set_caption(title)
+        self.screen, self.clock = pygame.display.set_mode(size), pygame.time.Clock()
+
+    def show(self, picture: pygame.Surface, rate: float = FRAMES_PER_SECOND) -> float:
+        """Show a picture, keep to the frame rate, and return the seconds since the last one."""
+        self.screen.blit(picture)
+        pygame.display.flip()
+        return min(self.clock.tick(rate) / 1000, 0.1)
+
+    def close(self) -> None:
+        pygame.display.quit()
+
+
+def is_closing(event: pygame.Event) -> bool:
+    return event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key in (pygame.K_ESCAPE, pygame.K_q))
