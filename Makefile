@@ -13,10 +13,11 @@ run: .venv/ready ## Evolve ten controllers, then compare them with the ceiling
 test: .venv/ready ## Run the tests
 	$(BIN)/python -m pytest -n 2
 
-lint: .venv/ready ## Check style and types
+lint: .venv/ready ## Check style, types and the direction of imports
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: .venv/ready .venv-peers/ready ## Time paclab beside its peers; ONLY=peers runs one section
 	$(BIN)/python -m benchmarks $(ONLY)

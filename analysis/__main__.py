@@ -5,30 +5,84 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from analysis.loading import load
-from analysis.page import write_page
-from analysis.report import report_sections
-from analysis.scores import score_table
-from analysis.setups import group_runs
-from sim.errors import exit_code
+from sim.program import exit_code, run_program
+
+EXAMPLES = """\
+examples:
+  %(prog)s                                   compare the runs in outputs/
+  %(prog)s results --where ghosts=aipac --by ai
+  %(prog)s paper --quick                     the published tables; see paper --help
+"""
+PAPER_TABLES = ("inputs", "encodings", "flags", "agents", "ghosts", "capture", "transfer")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser("python -m analysis", description="Compare the runs in a folder.")
-    parser.add_argument("folder", nargs="?", type=Path, default=Path("outputs"), help="default: outputs")
-    return exit_code(lambda: _report(parser.parse_args(argv).folder.expanduser()))
+    words = list(sys.argv[1:] if argv is None else argv)
+    program = "paclab-analysis" if Path(sys.argv[0]).stem == "paclab-analysis" else "python -m analysis"
+    return exit_code(lambda: _paper(program, words[1:]) if words[:1] == ["paper"] else _report(program, words))
 
 
-def _report(folder: Path) -> int:
-    results = load(folder)
+def _parser(program: str, description: str, epilog: str | None = None) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        program, None, description, epilog, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument(
+        "folder",
+        nargs="?",
+        type=lambda text: Path(text).expanduser(),
+        default="outputs",
+        metavar="FOLDER",
+        help="default: outputs",
+    )
+    return parser
+
+
+def _report(program: str, words: list[str]) -> int:
+    parser = _parser(program, "Compare the runs in a folder, and write FOLDER/report/index.html.", EXAMPLES)
+    parser.add_argument("--by", action="append", default=[], metavar="KEYS", help="name and order set-ups by these")
+    parser.add_argument("--where", action="append", default=[], metavar="KEY=VALUES", help="keep these runs; != drops")
+    arguments = parser.parse_args(words)
+
+    from analysis.loading import load
+    from analysis.page import write_page
+    from analysis.report import report_sections, summary_tables
+    from analysis.setups import filter_runs, group_runs
+
+    results = load(arguments.folder)
     for path, reason in results.left_out.items():
         print(f"Left out {path}: {reason}", file=sys.stderr)
-    setups = group_runs(results.stored)
-    print(score_table(setups).as_text(), flush=True)
-    page = write_page(folder / "report", "paclab report", report_sections(setups), left_out=results.left_out)
+    runs = filter_runs(results.stored, arguments.where)
+    setups = group_runs(runs, [key for keys in arguments.by for key in keys.split(",")])
+    print(*(table.as_text() for table in summary_tables(setups)), sep="\n\n", flush=True)
+    summary = [f"Runs: {len(runs)}. Set-ups: {len(setups)}.", *(f"Only runs with {each}." for each in arguments.where)]
+    sections = report_sections(setups)
+    page = write_page(
+        arguments.folder / "report", "paclab report", sections, summary=summary, left_out=results.left_out
+    )
     print(f"\nReport: {page}")
     return 0
 
 
+def _paper(program: str, words: list[str]) -> int:
+    parser = _parser(
+        f"{program} paper", "Run what is missing of the published experiments, and write FOLDER/paper/index.html."
+    )
+    parser.add_argument("--quick", action="store_true", help="tiny budgets, to see that it all works")
+    parser.add_argument("--table", action="append", choices=PAPER_TABLES, help="only this table")
+    parser.add_argument("--maze", metavar="PATH", help="the folder with AIPac's Resources, or another maze")
+    parser.add_argument("--capture-maze", metavar="PATH", help="defaultCapture.lay, or another map")
+    arguments = parser.parse_args(words)
+
+    from analysis.paper import Mazes, write_paper
+
+    mazes = Mazes(arguments.maze, arguments.capture_maze)
+    print(f"\nPaper: {write_paper(arguments.folder, arguments.table or PAPER_TABLES, mazes, arguments.quick)}")
+    return 0
+
+
+def script() -> None:
+    run_program(main)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    script()

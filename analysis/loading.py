@@ -2,7 +2,7 @@
 
 import os
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,20 +15,41 @@ import pyarrow.compute as pc
 
 from pipeline.results import store
 from pipeline.results.store import read_log
-from pipeline.results.tables import EPISODES, GENERATIONS, Labels
+from pipeline.results.tables import EPISODES, GENERATIONS, MATCHES
 from sim.errors import InputError
+
+CURVE_POINTS = 400  # of a run's generations that are kept in memory
+_EPISODE_COLUMNS = [
+    "phase",
+    "generation",
+    "score",
+    "dot_score",
+    "ceiling",
+    "ticks",
+    "first_death_tick",
+    "end",
+    "stacking",
+]
+_MATCH_COLUMNS = ["pair", "score", "result", "moves", "forfeit"]
+
+Columns = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
 class StoredRun:
     folder: Path
     record: store.RunRecord
-    tests: dict[str, np.ndarray]  # the test episodes' columns
-    generations: pa.Table | None
+    tests: Columns  # of the test episodes, or of the matches
+    course: Columns  # of some of the generations, with `ticks` as a running total; empty if nothing evolved
+    links: int = 0  # the champion's
 
     @property
     def settings(self) -> dict[str, Any]:
         return self.record.settings
+
+    @property
+    def is_capture(self) -> bool:
+        return self.settings["game"] == "capture"
 
 
 class Results:
@@ -41,18 +62,25 @@ class Results:
     @cached_property
     def runs(self) -> pd.DataFrame:
         """A row for each run, with its mean test results."""
-        means = [{name: run.tests[name].mean() for name in ("score", "dot_score", "ceiling")} for run in self.stored]
+        means = [
+            {name: run.tests[name].mean() for name in ("score", "dot_score", "ceiling") if name in run.tests}
+            | ({"wins": (run.tests["result"] == "win").mean()} if run.is_capture else {})
+            for run in self.stored
+        ]
         return pd.concat([self._labels, pd.DataFrame(means)], axis=1)
 
     @cached_property
     def episodes(self) -> pd.DataFrame:
         """A row for each logged episode of every phase. The `actions` stay in the files."""
-        columns = [name for name in EPISODES.names if name != "actions"]
-        return self._tidy([read_log(run.folder / store.EPISODES_FILE, columns) for run in self.stored])
+        return self._tidy(store.EPISODES_FILE, EPISODES)
 
     @cached_property
     def generations(self) -> pd.DataFrame:
-        return self._tidy([run.generations or GENERATIONS.empty_table() for run in self.stored])
+        return self._tidy(store.GENERATIONS_FILE, GENERATIONS)
+
+    @cached_property
+    def matches(self) -> pd.DataFrame:
+        return self._tidy(store.MATCHES_FILE, MATCHES)
 
     @cached_property
     def _labels(self) -> pd.DataFrame:
@@ -63,40 +91,53 @@ class Results:
         ]
         return pd.DataFrame(rows).convert_dtypes()
 
-    def _tidy(self, tables: list[pa.Table]) -> pd.DataFrame:
+    def _tidy(self, name: str, schema: pa.Schema) -> pd.DataFrame:
+        columns = [column for column in schema.names if column not in ("actions", "map")]
+        empty = schema.empty_table().select(columns)
+        tables = [
+            read_log(run.folder / name, columns) if name in store.logs_of(run.record) else empty for run in self.stored
+        ]
         log = pa.concat_tables(tables).to_pandas()
-        labels = self._labels.drop(columns=[name for name in log if name in self._labels])
-        labels = labels.astype({name: "category" for name in labels if name != "seed"})
+        labels = self._labels.drop(columns=[column for column in log if column in self._labels])
+        labels = labels.astype(
+            {column: "category" for column in labels if not pd.api.types.is_numeric_dtype(labels[column])}
+        )
         owners = np.repeat(np.arange(len(tables)), [len(table) for table in tables])
-        return pd.concat([labels.iloc[owners].reset_index(drop=True), log], axis=1)
+        labels = labels.dropna(axis=1, how="all").iloc[owners].reset_index(drop=True)
+        return pd.concat([labels.dropna(axis=1, how="all") if len(log) else labels, log], axis=1)
 
 
 def load(folder: str | Path = "outputs") -> Results:
     """Read every finished run in or below `folder`."""
     folder = Path(folder).expanduser()
-    stored: dict[tuple[str, int], StoredRun] = {}
-    left_out = {}
-    for path in _run_folders(folder):
-        try:
-            run = _read_run(path)
-        except InputError as error:
-            left_out[path] = str(error)
-            continue
-        if (first := stored.setdefault((run.record.setup, run.record.seed), run)) is not run:
-            left_out[path] = f"it is the same run as {first.folder}"
-    if not stored:
-        reasons = "".join(f"\n  {path}: {reason}" for path, reason in left_out.items())
+    results = load_runs(_run_folders(folder))
+    if not results.stored:
+        reasons = "".join(f"\n  {path}: {reason}" for path, reason in results.left_out.items())
         out = "" if folder == Path("outputs") else f" {shlex.quote(f'out={folder}')}"
         raise InputError(
             f"there are no finished runs in {folder}.{reasons}\n"
             f"To make some: python -m pipeline agent=neat ai=vector -m seed=0-9{out}"
         )
+    return results
+
+
+def load_runs(folders: Iterable[Path]) -> Results:
+    stored: dict[tuple[str, int], StoredRun] = {}
+    left_out = {}
+    for folder in folders:
+        try:
+            run = _read_run(folder)
+        except InputError as error:
+            left_out[folder] = str(error)
+            continue
+        if (first := stored.setdefault((run.record.setup, run.record.seed), run)) is not run:
+            left_out[folder] = f"it is the same run as {first.folder}"
     return Results(sorted(stored.values(), key=lambda run: run.record.seed), left_out)
 
 
 def _run_folders(folder: Path) -> Iterator[Path]:
     for path, _, files in sorted(os.walk(folder)):
-        if {store.RECORD, store.EPISODES_FILE} & set(files):
+        if {store.RECORD, store.EPISODES_FILE, store.MATCHES_FILE} & set(files):
             yield Path(path)
 
 
@@ -104,11 +145,24 @@ def _read_run(folder: Path) -> StoredRun:
     record = store.read_record(folder)
     if record.status != "finished":
         raise InputError(f"it failed; see {store.TRACEBACK}" if record.status == "failed" else "it is not finished")
-    log = read_log(
-        folder / store.EPISODES_FILE,
-        [name for name in EPISODES.names if name not in (*Labels._fields, "actions")],
+    logs = store.logs_of(record)
+    if store.MATCHES_FILE in logs:
+        return StoredRun(folder, record, _columns(read_log(folder / store.MATCHES_FILE, _MATCH_COLUMNS)), {})
+    log = read_log(folder / store.EPISODES_FILE, _EPISODE_COLUMNS)
+    tests = _columns(log.filter(pc.equal(log["phase"], "test")).drop_columns(["phase", "generation"]))
+    if store.GENERATIONS_FILE not in logs:
+        return StoredRun(folder, record, tests, {})
+    course = _columns(read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names))
+    course["ticks"], count = course["ticks"].cumsum(), len(course["ticks"])
+    crowned = log["generation"][log["phase"].index("validation").as_py()].as_py()
+    # Curves are steepest at the start, so that is where most of the points go.
+    kept = np.unique((np.linspace(0, 1, CURVE_POINTS) ** 2 * (count - 1)).round().astype(int))
+    return StoredRun(
+        folder, record, tests, {name: column[kept] for name, column in course.items()}, int(course["links"][crowned])
     )
-    tests = log.filter(pc.equal(log["phase"], "test"))
-    learns = "ai" in record.settings
-    generations = read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names) if learns else None
-    return StoredRun(folder, record, {name: tests[name].to_numpy() for name in tests.column_names}, generations)
+
+
+def _columns(table: pa.Table) -> Columns:
+    if not len(table):
+        raise InputError("its log has no rows")
+    return {name: table[name].to_numpy() for name in table.column_names}

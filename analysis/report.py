@@ -1,17 +1,89 @@
-"""The report on a folder of runs."""
+"""The report on a folder of runs. It has only the sections that the runs call for."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
-from analysis.figures.canvas import Picture
-from analysis.figures.curves import learning_curves
-from analysis.figures.finals import final_scores
-from analysis.scores import score_table
+from analysis.contests import contests, match_table, rating_table
+from analysis.effects import effect_table, effects
+from analysis.figures.curves import learning_by_ticks, learning_curves, species_curves
+from analysis.figures.effects import flag_effects, ratings
+from analysis.figures.endings import endings
+from analysis.figures.finals import final_scores, performance_profiles
+from analysis.figures.mazes import maze_maps
+from analysis.figures.networks import champions, links_against_score
+from analysis.figures.wins import win_matrix
+from analysis.page import Animation, Remark, Section
+from analysis.scores import beats_table, score_table
 from analysis.setups import Setup
 from analysis.tables import Table
+from pipeline.results.recordings import Recording
+from sim.errors import InputError
+
+MOST_DRAWN = 30  # set-ups in a figure
+MOST_IN_DETAIL = 6  # set-ups whose networks and maps are drawn
+MOST_CONTESTS = 6
 
 
-def report_sections(setups: Sequence[Setup]) -> Iterator[Table | Picture]:
-    yield score_table(setups)
-    if learners := [setup for setup in setups if setup.learns]:
-        yield learning_curves(learners)
-    yield final_scores(setups)
+def summary_tables(setups: Sequence[Setup]) -> list[Table]:
+    pacman, capture = _by_game(setups)
+    return [make(group) for make, group in ((score_table, pacman), (match_table, capture)) if group]
+
+
+def report_sections(setups: Sequence[Setup]) -> Iterator[Section]:
+    yield from summary_tables(setups)
+    pacman, capture = _by_game(setups)
+    if pacman:
+        yield from _pacman_sections(pacman)
+    if capture:
+        if found := contests(capture):
+            yield rating_table(found)
+        for number, contest in enumerate([each for each in found if len(each.teams) > 2][:MOST_CONTESTS], 1):
+            yield win_matrix(contest, number)
+            yield ratings(contest, number)
+        yield _from_files("best_match", "The best match", lambda: _replay(capture, "best_match", "The best match"))
+
+
+def _by_game(setups: Sequence[Setup]) -> tuple[list[Setup], list[Setup]]:
+    return [setup for setup in setups if not setup.is_capture], [setup for setup in setups if setup.is_capture]
+
+
+def _pacman_sections(setups: Sequence[Setup]) -> Iterator[Section]:
+    drawn, note = _best(setups, MOST_DRAWN)
+    if note:
+        yield Remark("drawn", "Figures", note)
+    yield final_scores(drawn)
+    if len(drawn) > 1:
+        yield beats_table(drawn)
+    yield performance_profiles(drawn)
+    if found := effects(setups):
+        yield effect_table(found)
+        yield flag_effects(found)
+    if evolved := [setup for setup in drawn if setup.evolves]:
+        for figure in (learning_curves, learning_by_ticks, links_against_score, species_curves):
+            yield figure(evolved)
+        yield _from_files("champions", "Champions' networks", lambda: champions(*_best(evolved, MOST_IN_DETAIL)))
+    yield endings(drawn)
+    yield _from_files("maps", "Maze maps", lambda: maze_maps(*_best(setups, MOST_IN_DETAIL)))
+    yield _from_files("best_episode", "The best episode", lambda: _replay(setups, "best_episode", "The best episode"))
+
+
+def _best(setups: Sequence[Setup], most: int) -> tuple[list[Setup], str]:
+    best = sorted(setups, key=lambda setup: -setup.sample().mean())[:most]
+    note = f"Only the {most} set-ups with the highest scores are drawn; --where picks others." * (len(setups) > most)
+    return [setup for setup in setups if setup in best], note
+
+
+def _from_files(name: str, title: str, make: Callable[[], Section]) -> Section:
+    """A section that reads more of a run than its logs. A damaged file costs only that section."""
+    try:
+        return make()
+    except (InputError, OSError) as error:
+        return Remark(name, title, f"This cannot be drawn: {error}")
+
+
+def _replay(setups: Sequence[Setup], name: str, title: str) -> Animation:
+    from pipeline.viewer.replay import describe, reel_of
+
+    run = max((run for setup in setups for run in setup.runs), key=lambda run: run.tests["score"].max())
+    recording = Recording(run.folder)
+    row = recording.pick()
+    return Animation(name, title, f"{describe(row)}. From {run.folder.name}.", reel_of(recording, row).as_gif())

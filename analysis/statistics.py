@@ -1,20 +1,64 @@
-"""Statistics of a sample of independent observations. Intervals are 95%."""
+"""Statistics of samples of independent observations. Intervals are 95%, and NaN where the sample gives none."""
 
 import numpy as np
 from scipy import stats
 
 CONFIDENCE = 0.95
+TAIL = (1 - CONFIDENCE) / 2
 
 Interval = tuple[float, float]
 
 
 def mean_interval(sample: np.ndarray) -> Interval:
-    """Student's t interval, which holds for few runs where a bootstrap is too narrow. NaN for one run."""
-    if len(sample) < 2:
+    """Student's t interval, which holds for few runs where a bootstrap is too narrow.
+
+    Equal values give none: an interval of no width would claim more than a few runs can show.
+    """
+    if np.ptp(sample) == 0:
         return np.nan, np.nan
-    reach = stats.t.ppf((1 + CONFIDENCE) / 2, len(sample) - 1) * sample.std(ddof=1) / np.sqrt(len(sample))
+    reach = stats.t.isf(TAIL, len(sample) - 1) * sample.std(ddof=1) / np.sqrt(len(sample))
     return float(sample.mean() - reach), float(sample.mean() + reach)
+
+
+def difference_interval(one: np.ndarray, other: np.ndarray) -> Interval:
+    """Welch's interval for the first mean less the second."""
+    errors = np.array([sample.var(ddof=1) / len(sample) if len(sample) > 1 else np.nan for sample in (one, other)])
+    if not errors.sum() > 0:
+        return np.nan, np.nan
+    freedom = errors.sum() ** 2 / (errors**2 / (len(one) - 1, len(other) - 1)).sum()
+    gap, reach = one.mean() - other.mean(), stats.t.isf(TAIL, freedom) * np.sqrt(errors.sum())
+    return float(gap - reach), float(gap + reach)
+
+
+def share_interval(sample: np.ndarray) -> Interval:
+    """Clopper and Pearson's interval for the mean of values from 0 to 1. It holds near 0% and 100% too."""
+    hits, misses = sample.sum(), len(sample) - sample.sum()
+    low = stats.beta.ppf(TAIL, hits, misses + 1) if hits else 0.0
+    return float(low), float(stats.beta.isf(TAIL, hits + 1, misses) if misses else 1.0)
 
 
 def interquartile_mean(sample: np.ndarray) -> float:
     return float(stats.trim_mean(sample, 0.25))
+
+
+def chance_to_beat(one: np.ndarray, other: np.ndarray) -> float:
+    """That a value of the first is above one of the second, with a tie as half."""
+    ranks = stats.rankdata(np.concatenate([one, other]))[: len(one)]
+    return float((ranks.sum() - len(one) * (len(one) + 1) / 2) / (len(one) * len(other)))
+
+
+def elo_ratings(points: np.ndarray) -> np.ndarray:
+    """Bradley-Terry ratings on the Elo scale, with a mean of 0, from points[..., team, opponent].
+
+    Teams that met are given one tie besides, so that a team which won everything has a finite rating.
+    """
+    points = points + 0.5 * (points + points.swapaxes(-1, -2) > 0)
+    played, count = points + points.swapaxes(-1, -2), points.shape[-1]
+    skills = np.zeros(points.shape[:-1])
+    for _ in range(40):  # Newton's method
+        chances = 1 / (1 + np.exp(skills[..., None, :] - skills[..., None]))
+        weights = played * chances * (1 - chances)
+        curvature = np.eye(count) * (weights.sum(axis=-1)[..., None] + 1e-6) - weights
+        step = np.linalg.solve(curvature, (points - played * chances).sum(axis=-1)[..., None])[..., 0]
+        skills += step.clip(-1, 1)
+    return (skills - skills.mean(axis=-1, keepdims=True)) * 400 / np.log(10)

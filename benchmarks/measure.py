@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from benchmarks.peers import per_cpu_second
 from pipeline.agents import agent_module
 from pipeline.config.compose import compose_sweep
-from pipeline.games import Worker, identify
+from pipeline.games import identify
 from pipeline.games.pacman import layouts_of
 from pipeline.sweep.job import play_run
 from pipeline.sweep.plan import rehearse
@@ -56,7 +56,7 @@ def evolution(overrides: str) -> tuple[float, float]:
         run = identify(compose_sweep([*settings(overrides), f"out={out}"])[0])
         rehearse([run])
         started = time.process_time()
-        play_run(run, "", Worker())
+        play_run(run, "", 1)
         spent = time.process_time() - started
         ticks = pq.read_table(run.folder / "generations.parquet")["ticks"].to_numpy()
     return ticks.sum() / spent, len(ticks) / spent

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pipeline.config.catalogue import BORROWED, Catalogue
-from sim.errors import InputError, exit_code
+from sim.errors import InputError
+from sim.program import exit_code, run_program
 
 EXAMPLES = """\
 examples:
@@ -90,5 +91,9 @@ def _replay(program: str, words: list[str]) -> int:
     return 0
 
 
+def script() -> None:
+    run_program(main)
+
+
 if __name__ == "__main__":
-    sys.exit(main())
+    script()

@@ -30,7 +30,7 @@ def new_stream() -> Record:
 
 
 @rule
-def scrambled(word: int) -> np.uint64:
+def scrambled(word: int | np.uint64) -> np.uint64:
     bits = np.uint64(word)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

@@ -146,7 +146,7 @@ class CaptureEnv(_Drawn, AECEnv):
         spaces: dict[str, Any] = {"observation": planes, "action_mask": gymnasium.spaces.MultiBinary(5)}
         self.observation_spaces = {agent: gymnasium.spaces.Dict(spaces) for agent in self.possible_agents}
         self.action_spaces = {agent: gymnasium.spaces.Discrete(5) for agent in self.possible_agents}
-        self.agents = []
+        self.agents: list[str] = []
 
     def _use_map(self, rows: Map) -> None:
         self._driver = MatchDriver(build_field(rows, self._rules))

@@ -3,9 +3,8 @@
 import difflib
 import pkgutil
 import re
-import sys
 import typing
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -20,18 +19,6 @@ MAX_FILE_BYTES = 1_000_000
 
 class InputError(ValueError):
     """Bad settings or a bad file. The message names the cause and needs no traceback."""
-
-
-def exit_code(command: Callable[[], int]) -> int:
-    """Run a command, and turn an error that users can mend into one line."""
-    try:
-        return command()
-    except (InputError, OSError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("\nStopped. Type the same command again to go on.", file=sys.stderr)
-        return 130
 
 
 class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

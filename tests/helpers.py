@@ -1,3 +1,7 @@
+import re
+import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -55,3 +59,26 @@ def walk(env, moves):
 def load_maze(name):
     [layout] = load_mazes(name)
     return layout
+
+
+def documented_file(name):
+    """Write the example of that name in docs/extending.md into the current folder."""
+    [code] = re.findall(
+        rf"```python\n(# {re.escape(name)}\n.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL
+    )
+    Path(name).write_text(code)
+
+
+def start_pipeline(*arguments, **options):
+    words = [word for argument in arguments for word in argument.split()]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    return subprocess.Popen([sys.executable, "-m", "pipeline", *words], start_new_session=True, **pipes, **options)
+
+
+def wait_for(condition, seconds=120):
+    """The limit only keeps a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+    return found

@@ -1,10 +1,11 @@
 """What all figures share: the look, the panels, and the ceiling."""
 
+import io
 import textwrap
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any, NamedTuple
 
 import matplotlib as mpl
 import seaborn as sns
@@ -14,7 +15,6 @@ from matplotlib.figure import Figure
 from analysis.setups import Setup
 
 PALETTE = sns.color_palette("colorblind")
-DASHES = ("-", "--", ":", "-.")
 # With mathtext off, a $ in a user's name stays a $.
 STYLE = sns.axes_style("whitegrid") | {
     "text.parse_math": False,
@@ -31,9 +31,25 @@ class Picture:
     note: str
     figure: Figure
 
-    def save(self, folder: Path) -> None:
-        self.figure.savefig(folder / f"{self.name}.png", dpi=130)
-        self.figure.savefig(folder / f"{self.name}.pdf", metadata={"CreationDate": None})
+    def render(self) -> dict[str, bytes]:
+        """As PNG and as PDF. The figure is then let go."""
+        png, pdf = io.BytesIO(), io.BytesIO()
+        self.figure.savefig(png, format="png", dpi=120)
+        self.figure.set_layout_engine("none")  # it is laid out now
+        self.figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
+        self.figure.clear()
+        return {"png": png.getvalue(), "pdf": pdf.getvalue()}
+
+
+class Style(NamedTuple):
+    """Each series differs in more than colour."""
+
+    colour: tuple[float, float, float]
+    dashes: Any
+    marker: str
+
+
+SERIES = [Style(*each) for each in zip(PALETTE, ("-", "--", ":", "-.", (0, (6, 1)), (0, (3, 1, 1, 1, 1, 1))), "osD^vP")]
 
 
 def styled() -> AbstractContextManager[None]:
@@ -64,6 +80,18 @@ def panels(count: int, size: tuple[float, float] = (8, 4), columns: int = 1) -> 
     for spare in grid[count:]:
         spare.remove()
     return figure, grid[:count]
+
+
+def series_panels(setups: Sequence[Setup]) -> tuple[Figure, list[tuple[Axes, list[tuple[Setup, str, Style]]]]]:
+    """A panel for every few set-ups, tall enough for its legend, and each set-up's label and style."""
+    labels = [
+        f" {wrapped(setup.name, 38)}" for setup in setups
+    ]  # the space keeps a name that begins with _ in a legend
+    series = list(zip(setups, labels, SERIES * len(setups)))
+    groups = [series[first : first + len(SERIES)] for first in range(0, len(series), len(SERIES))]
+    lines = max(sum(label.count("\n") + 1.4 for _, label, _ in group) for group in groups)
+    figure, grid = panels(len(groups), (9, max(3.6, 0.16 * lines + 0.9)))
+    return figure, list(zip(grid, groups))
 
 
 def legend_beside(axes: Axes) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import seaborn as sns
 
-from analysis.figures.canvas import PALETTE, Picture, draw_ceilings, label_rows, legend_beside, rows_axes
+from analysis.figures.canvas import PALETTE, Picture, draw_ceilings, label_rows, legend_beside, rows_axes, series_panels
 from analysis.scores import score_interval
 from analysis.setups import Setup
 
@@ -32,3 +32,18 @@ def final_scores(setups: Sequence[Setup]) -> Picture:
     axes.set(xlabel="mean test score")
     legend_beside(axes)
     return Picture("final_scores", "Final scores", "Each point is one seed's mean over its test episodes.", figure)
+
+
+def performance_profiles(setups: Sequence[Setup]) -> Picture:
+    figure, groups = series_panels(setups)
+    for axes, series in groups:
+        for setup, label, style in series:
+            looks = {"color": style.colour, "linestyle": style.dashes, "label": label, "legend": False}
+            sns.ecdfplot(x=setup.sample(), complementary=True, ax=axes, **looks)
+        draw_ceilings(axes, [setup for setup, _, _ in series], vertical=True)
+        axes.set(xlabel="test score", ylabel="share that scored more", ylim=(-0.02, 1.02))
+        axes.use_sticky_edges = False
+        axes.autoscale(axis="x")
+        legend_beside(axes)
+    note = "The share of each set-up's runs, or of its episodes if it does not learn, that are above a score."
+    return Picture("profiles", "Performance profiles", note, figure)

@@ -5,8 +5,8 @@ defaults:
 
 name: champion
 module: champion
-playouts: 8 # of each action
+playouts: 10 # of each action
 horizon: 25 # rounds in each
 role_playouts: 24 # of each role, attacking and defending
-role_horizon: 80
+role_horizon: 45
 role_stride: 8 # rounds between two choices of role

@@ -31,7 +31,6 @@ Points = Annotated[float, Meta(ge=0, le=1e6)]
 Ticks = Annotated[int, Meta(ge=1, le=10_000)]
 ALARM = 4  # ticks within which a ghost makes a playout think again in mid-corridor
 FADING = 14  # ticks of blue left from which it is a threat again
-FLIGHT = 30  # ticks
 SIGHT = 30  # ticks within which a playout heeds a ghost
 PELLET_RANGE = 45  # ticks within which a held pellet is worth a thought
 
@@ -64,12 +63,11 @@ class Weights(NamedTuple):
 class Intent(IntEnum):
     GRAZE = 0  # follow the errands
     FORAGE = 1  # eat whatever is nearest, and keep well clear of ghosts
-    FLEE = 2  # do nothing but get away for a while, then graze
-    STRIKE = 3  # eat the nearest held pellet, and chase
-    LURK = 4  # wait beside it until a ghost is upon him, then the same
+    STRIKE = 2  # eat the nearest held pellet, and chase
+    LURK = 3  # wait beside it until a ghost is upon him, then the same
 
 
-MIND = fields(intent="i4", errand="i4", pellet="i4", quarry="i4", horizon="i4", now="i4")
+MIND = fields(intent="i4", errand="i4", pellet="i4", quarry="i4", horizon="i4")
 
 
 class Tactics(NamedTuple):
@@ -93,12 +91,11 @@ class Tactics(NamedTuple):
         can_strike = (
             pellet != NOTHING and here[pellet] < PELLET_RANGE and hunters >= min(2, len(game.ghosts)) and not blues
         )
-        self.mind.now = game.status.tick
         self.mind.quarry = pellet if can_strike else NOTHING
         self.mind.horizon = (
             self.weights.hunt_horizon if can_strike else max(self.weights.horizon, blue_left(game) * (blues > 0))
         )
-        return 5 if can_strike else 4 if blues else 3 if hunters else 1
+        return 4 if can_strike else 3 if blues else 2 if hunters else 1
 
     def embark(self, intent: int) -> None:
         self.mind.intent, self.mind.errand = intent, 0
@@ -169,11 +166,6 @@ def _look(tactics: Tactics, world: World, game: Game, position: int) -> tuple[in
 
 
 @rule
-def _flees(tactics: Tactics, game: Game) -> bool:
-    return tactics.mind.intent == Intent.FLEE and game.status.tick < tactics.mind.now + FLIGHT
-
-
-@rule
 def _waits(tactics: Tactics, game: Game) -> bool:
     pellet = tactics.mind.pellet
     return game.food[pellet] != 0 and tactics.foods[game.pacman.position, pellet] <= 2
@@ -190,7 +182,7 @@ def _next_errand(tactics: Tactics, game: Game) -> int:
 @rule
 def _errand_is_behind(tactics: Tactics, world: World, game: Game, ahead: int) -> bool:
     """Only just after a meal: at other times he is on this way for a reason."""
-    if game.status.last_points != game.status.tick or tactics.mind.intent == Intent.FORAGE or _flees(tactics, game):
+    if game.status.last_points != game.status.tick or tactics.mind.intent == Intent.FORAGE:
         return False
     errand, errands = _next_errand(tactics, game), tactics.errands
     return way_to(errands, world, game, ahead, errand) > way_to(errands, world, game, game.pacman.position, errand)
@@ -209,15 +201,6 @@ def _progress(tactics: Tactics, world: World, game: Game, direction: int, prey: 
         )
         if not is_wanted:
             return 5.0 if margin(tactics.radar, here, 2) <= 0 else -3.0
-    if _flees(tactics, game):
-        return bias + 0.3 * min(
-            margin(
-                tactics.radar,
-                tactics.radar.corridors[here, direction].turn,
-                tactics.radar.corridors[here, direction].straight,
-            ),
-            12,
-        )
     if prey != NO_PREY:
         return bias + 2 * (tactics.radar.distances[here, prey] - tactics.radar.distances[ahead, prey])
     if game.food[mind.pellet] or not errand:
@@ -247,7 +230,7 @@ def _safety(tactics: Tactics, world: World, game: Game, direction: int) -> float
         return -40.0 + 3 * room
     if _waits(tactics, game):
         return 0.0
-    dread, reach = (30.0, 40) if _flees(tactics, game) or tactics.mind.intent == Intent.FORAGE else (15.0, 24)
+    dread, reach = (30.0, 40) if tactics.mind.intent == Intent.FORAGE else (15.0, 24)
     return -dread * max(1 - max(safe_ticks(radar, world, here, direction), 0) / reach, 0.0) ** 2
 
 

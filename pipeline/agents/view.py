@@ -109,7 +109,7 @@ class GameView:
         return self._maze.points[self._maze.next[self._number(position)][MOVES.index(move)]]
 
     def distance(self, one: Point, other: Point) -> int:
-        return self._maze.distances[self._number(one), self._maze.local[self._number(other)]]  # type: ignore[call-overload]
+        return self._maze.distances[self._number(one), self._maze.local[self._number(other)]]
 
     def food_distance(self, position: Point) -> int:
         return int(self._maze.food_distances[self._number(position)].min(initial=FAR, where=self._game.food.view(bool)))

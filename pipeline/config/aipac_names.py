@@ -1,8 +1,11 @@
-"""AIPac's parameter names, and the settings that they stand for."""
+"""AIPac's parameter names, the settings that they stand for, and whole parameter files."""
 
+import re
+from pathlib import Path
 from typing import Any
 
-from sim.errors import InputError
+from sim.errors import InputError, unknown
+from sim.mazes.aipac import read_parameters
 
 AIPAC_NAMES = {
     "AIType": "ai",
@@ -46,12 +49,26 @@ AIPAC_NAMES = {
     "CrossoverRate": "evolution.crossover_rate",
     "MaxNumberOfSpecies": "evolution.species",
 }
+MAZE_NAMES = ("MazeMap", "DotMap", "PacManPositionX", "PacManPositionY")
+# Those that neat-python has no use for, and those that have no effect in AIPac itself.
+NO_COUNTERPART = (
+    *("Mode", "FruitTimer", "PacManTimer", "Bias", "SigmoidResponse", "NumOutputs", "NumBest"),
+    *("NumAddLinkAttempts", "NumTrysToFindLoopedLink", "NumTrysToFindOldLink"),
+    *("YoungFitnessBonus", "YoungBonusAgeThreshhold", "OldAgeThreshold", "OldAgePenalty"),
+    *("PacManBoundaryWrap", "GhostBoundaryWrap", "GhostPositionX", "GhostPositionY"),
+    *(f"PowerPillPosition{number}" for number in range(1, 5)),
+)
+_DRAWING = re.compile(
+    r"visdelay|(info)?window(width|height)|(maze|dot|pacman|powerpill|ghost)(bitmap(tiles)?|animation\w*)"
+)
 _BY_LOWER_CASE = {name.lower(): key for name, key in AIPAC_NAMES.items()}
 
 
 def translate(name: str, value: Any) -> dict[str, Any]:
     """The settings that `name=value` stands for; itself, if the name is not AIPac's."""
     key = _BY_LOWER_CASE.get(name.lower())
+    if name.lower() in map(str.lower, NO_COUNTERPART) or _DRAWING.fullmatch(name.lower()):
+        raise InputError(f"AIPac's {name} has no counterpart in paclab. Leave it out.")
     if key is None:
         return {name: value}
     if key == "ghosts.count":
@@ -59,3 +76,28 @@ def translate(name: str, value: Any) -> dict[str, Any]:
             raise InputError(f"{name}={value} is not valid. Expected a number from 0 to 4.")
         return {"ghosts": "aipac", key: value} if value else {"ghosts": "none"}
     return {key: value.lower().replace("alllayers", "all_layers") if isinstance(value, str) else value}
+
+
+def read_parameter_file(path: Path) -> tuple[dict[str, Any], dict[str, str], str]:
+    """Its settings on top of the published set-up, where each stands in the file, and a line on the rest."""
+    settings: dict[str, Any] = {"experiment": "aipac"}
+    places, unused, drawing = {}, [], 0
+    for lower, (name, text, line) in read_parameters(path).items():
+        try:
+            if lower in _BY_LOWER_CASE:
+                settings |= translate(name, int(text) if re.fullmatch(r"-?[0-9]{1,18}", text) else text)
+                places[_BY_LOWER_CASE[lower]] = f"{path}, line {line} ({name})"
+            elif lower in map(str.lower, MAZE_NAMES):
+                if path.suffix.lower() != ".param":
+                    raise InputError("a parameter file that names a maze must end in .param.")
+                settings["maze.path"] = str(path)
+            elif lower in map(str.lower, NO_COUNTERPART):
+                unused.append(name)
+            elif _DRAWING.fullmatch(lower):
+                drawing += 1
+            else:
+                raise unknown("parameter", name, [*AIPAC_NAMES, *MAZE_NAMES, *NO_COUNTERPART])
+        except InputError as error:
+            raise InputError(f"{path}, line {line}: {error}") from None
+    unused += [f"{drawing} for drawing"] * bool(drawing)
+    return settings, places, f"{path.name}: no counterpart, so not used: {', '.join(unused)}." * bool(unused)

@@ -1,7 +1,7 @@
 """The YAML files of the config groups, and Hydra's composition of them."""
 
 import copy
-from itertools import product
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from sim.errors import InputError
+from sim.errors import InputError, read_text
 
 _INSTALLED = Path(__file__).parents[1] / "conf"
 CONF = _INSTALLED if _INSTALLED.exists() else Path(__file__).parents[2] / "conf"
@@ -28,15 +28,24 @@ class Catalogue:
     def __init__(self, user_folder: Path | None = None) -> None:
         if user_folder and not user_folder.is_dir():
             raise InputError(f"--config-dir {user_folder} is not a folder.")
-        self.folders = [CONF, *([user_folder.resolve()] if user_folder else [])]
+        self.folders, self.user_folder = [CONF], user_folder
         self.groups = {path.name for path in CONF.iterdir() if path.is_dir()} | BORROWED.keys()
         self._composed: dict[tuple[tuple[str, str], ...], Tree] = {}
-        for folder, group in product(self.folders[1:], sorted(self.groups)):
-            for path in folder.glob(f"{group}/*.y*ml"):
-                if path.suffix != ".yaml":
-                    raise InputError(f"Hydra would ignore {path}. Rename it to end in .yaml.")
-                if (CONF / group / path.name).exists():
-                    raise InputError(f"{path} has the name of a built-in {group}. Rename it.")
+        if user_folder:
+            self._copies = tempfile.TemporaryDirectory()
+            self.folders.append(Path(self._copies.name))
+            for path in (path for group in sorted(self.groups) for path in user_folder.glob(f"{group}/*.y*ml")):
+                self._adopt(path)
+
+    def _adopt(self, path: Path) -> None:
+        """Hydra reads a clean copy: after a byte-order mark it would miss a file's `# @package` line."""
+        name = Path(BORROWED.get(path.parent.name, path.parent.name), path.name)
+        if path.suffix != ".yaml":
+            raise InputError(f"Hydra would ignore {path}. Rename it to end in .yaml.")
+        if (CONF / name).exists():
+            raise InputError(f"{path} has the name of a built-in {name.parent}. Rename it.")
+        (self.folders[-1] / name.parent).mkdir(exist_ok=True)
+        (self.folders[-1] / name).write_text("\n".join(map(str.rstrip, read_text(path).split("\n"))), "utf-8")
 
     def options(self, group: str) -> list[str]:
         group = BORROWED.get(group, group)
@@ -52,7 +61,8 @@ class Catalogue:
                 with initialize_config_dir(str(CONF), version_base="1.3"):
                     self._composed[key] = OmegaConf.to_container(compose("config", overrides))  # type: ignore[assignment]
             except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError, OSError) as error:
-                raise InputError(f"cannot compose the config: {error}") from None
+                cause = str(error).replace(str(self.folders[-1]), str(self.user_folder or CONF))
+                raise InputError(f"cannot compose the config: {cause}") from None
         return copy.deepcopy(self._composed[key])
 
 

@@ -1,6 +1,8 @@
 """From overrides to the checked config of every run."""
 
 import math
+import re
+import shlex
 from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 from pathlib import Path
@@ -13,7 +15,7 @@ from omegaconf.errors import OmegaConfBaseException
 from pipeline.agents import agent_module
 from pipeline.config.aipac_names import AIPAC_NAMES
 from pipeline.config.catalogue import Catalogue, Tree
-from pipeline.config.overrides import Axis, check_sweep_size, parse_axis, parse_seeds
+from pipeline.config.overrides import MAX_SETUPS, Axis, check_sweep_size, parse_axis, parse_seeds
 from pipeline.config.schema import GAME_GROUPS, PLAYERS, Config, typed_config
 from pipeline.user_code import is_reference
 from sim.errors import InputError, unknown
@@ -22,7 +24,13 @@ from sim.errors import InputError, unknown
 def compose_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path | None = None) -> list[Config]:
     """Every run that the overrides ask for, checked. Of two overrides of one key, the later wins."""
     catalogue = Catalogue(config_dir)
-    axes = {axis.key: axis for axis in (parse_axis(override, catalogue.options) for override in overrides)}
+    axes: dict[str, Axis] = {}
+    for axis in (parse_axis(override, catalogue.options) for override in overrides):
+        axes.pop(axis.key, None)
+        axes[axis.key] = axis
+    if "experiment" in axes and (series := _series(catalogue, axes["experiment"])):
+        rest = [override for override in overrides if not override.startswith("experiment=")]
+        return [config for line in series for config in compose_sweep(_merged(line, rest), True, config_dir)]
     team = dict(override.split("=", 1) for override in overrides).get("team")
     if team and "opponent" not in axes and team not in catalogue.options("team") and Path(team).expanduser().is_dir():
         axes["team"], multirun = _round_robin(axes["team"]), True
@@ -31,9 +39,18 @@ def compose_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: P
             raise InputError(f"{axis.key} has {len(axis.choices)} values. Add -m to run them all.")
     check_sweep_size(math.prod(len(axis.choices) for axis in axes.values()))
     typed_seeds = [choice["seed"] for choice in axes.pop("seed").choices] if "seed" in axes else None
+    if math.prod(len(axis.choices) for axis in axes.values()) > MAX_SETUPS:
+        raise InputError(f"the sweep has more than the limit of {MAX_SETUPS:,} set-ups.")
+    try:
+        return _configs(_trees(catalogue, list(axes.values())), typed_seeds)
+    except InputError as error:
+        raise _located(error, list(axes.values())) from None
+
+
+def _configs(trees: list[Tree], typed_seeds: list[int] | None) -> list[Config]:
     configs = []
-    for tree in _trees(catalogue, list(axes.values())):
-        seeds = typed_seeds or parse_seeds(str(tree["seed"]))
+    for tree in trees:
+        seeds = typed_seeds or parse_seeds(re.sub(r"[\[\]]", "", str(tree["seed"])))
         if "${" in repr(tree):
             configs += [typed_config(_resolved(tree | {"seed": seed})) for seed in seeds]
         else:
@@ -41,6 +58,33 @@ def compose_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: P
             configs += [replace(config, seed=seed) for seed in seeds]
         check_sweep_size(len(configs))
     return configs
+
+
+def _located(error: InputError, axes: list[Axis]) -> InputError:
+    """The error with its file and line, if it is about a value from a parameter file."""
+    typed = {key for axis in axes if not axis.places for choice in axis.choices for key in choice}
+    for key, place in (pair for axis in axes for pair in axis.places.items()):
+        if key not in typed and str(error).startswith((f"{key}=", f"unknown {key} ")):
+            return InputError(f"{place}: {error}")
+    return error
+
+
+def _series(catalogue: Catalogue, axis: Axis) -> list[str]:
+    """The command lines of presets that are a series of sweeps."""
+    names = [choice["experiment"] for choice in axis.choices]
+    presets = [catalogue.composed({"experiment": name}) for name in names if name in catalogue.options("experiment")]
+    if not any("sweeps" in preset for preset in presets):
+        return []
+    if len(names) > 1:
+        raise InputError("a preset that is a series of sweeps cannot be swept with others.")
+    return presets[0]["sweeps"]
+
+
+def _merged(line: str, overrides: list[str]) -> list[str]:
+    """The user's overrides win, but a line that names its maze keeps it."""
+    words = shlex.split(line)
+    keeps_maze = any(word.startswith("maze=") for word in words)
+    return words + [override for override in overrides if not (keeps_maze and override.startswith("maze"))]
 
 
 def _round_robin(axis: Axis) -> Axis:
@@ -55,8 +99,9 @@ def _trees(catalogue: Catalogue, axes: list[Axis]) -> list[Tree]:
     added = {key for axis in axes if axis.adds for choice in axis.choices for key in choice}
     trees, asked, taken = [], set[str](), set[str]()
     for choices in product(*(axis.choices for axis in axes)):
-        picks, values = _split(catalogue, {key: value for choice in choices for key, value in choice.items()})
+        picks, values = _split(catalogue, _combined(axes, choices))
         tree = catalogue.composed(picks)
+        tree["experiment"] = picks.get("experiment")
         _seat_users(tree, values)
         asked |= values.keys()
         taken |= {key for key, value in values.items() if _assign(tree, key, value, key in added)}
@@ -65,6 +110,19 @@ def _trees(catalogue: Catalogue, axes: list[Axis]) -> list[Tree]:
     for key in sorted(asked - taken):
         raise _unknown_key(catalogue, key, trees)
     return trees
+
+
+def _combined(axes: list[Axis], choices: Sequence[Tree]) -> Tree:
+    """Picking a group anew drops what a parameter file said of the old one."""
+    settings: Tree = {}
+    from_file: set[str] = set()
+    for axis, choice in zip(axes, choices):
+        settings = {
+            key: value for key, value in settings.items() if not (key in from_file and key.partition(".")[0] in choice)
+        }
+        settings |= choice
+        from_file = from_file | choice.keys() if axis.key == "params" else from_file - choice.keys()
+    return settings
 
 
 def _seat_users(tree: Tree, values: Tree) -> None:

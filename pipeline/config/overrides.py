@@ -1,21 +1,23 @@
 """The overrides of a command line, as the axes of a sweep."""
 
 import re
+import sys
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from itertools import islice
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Glob, QuotedString, Transformer
 from hydra.errors import HydraException
 
-from pipeline.config.aipac_names import translate
+from pipeline.config.aipac_names import read_parameter_file, translate
 from pipeline.config.schema import MAX_SEED, PLAYERS
 from sim.errors import InputError
 
-MAX_RUNS = 100_000
+MAX_RUNS, MAX_SETUPS = 100_000, 5000
 # Hydra's grammar rejects the spaces, accents, brackets and = that paths hold, so these keys bypass it.
 PATH_KEYS = {"out", "maze", "maze.path", "test_maze", "test_maze.path", "agent.run", "evolution.fitness", *PLAYERS}
 
@@ -24,6 +26,7 @@ class Axis(NamedTuple):
     key: str  # as typed
     choices: list[dict[str, Any]]  # each is the settings that one value stands for
     adds: bool = False  # typed with +, so the key need not exist yet
+    places: Mapping[str, str] = MappingProxyType({})  # for a parameter file: where each setting stands in it
 
 
 def parse_axis(override: str, options: Callable[[str], list[str]]) -> Axis:
@@ -34,6 +37,11 @@ def parse_axis(override: str, options: Callable[[str], list[str]]) -> Axis:
         raise InputError(f"'{override}' is not of the form key=value. See --help.")
     if not text:
         raise InputError(f"{key}= has no value.")
+    if key == "params":
+        settings, places, remark = read_parameter_file(Path(text.strip("'\"")).expanduser())
+        if remark:
+            print(remark, file=sys.stderr)
+        return Axis(key, [settings], places=places)
     if key in PATH_KEYS and not re.match(r"""['"]|(glob|choice)\(|null$|\[['"]""", text):
         values = _paths(key, text)
         if key in ("team", "opponent"):

@@ -7,7 +7,7 @@ run's identity, so runs from before the setting keep theirs.
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, field
 
 from pipeline.agents import agent_module
 from pipeline.teams import team_module
@@ -77,9 +77,14 @@ class MazeChoice(Settings, frozen=True, omit_defaults=True):
     height: Count | None = None
 
 
-class Launcher(Settings, frozen=True):
-    name: Literal["local"]
+class Launcher(Settings, frozen=True, omit_defaults=True):
+    name: Literal["local", "slurm"]
     workers: Annotated[int, Meta(ge=1, le=1024)] | None
+    partition: Annotated[str, Meta(pattern=r"^[\w,.-]+$")] | None = None
+    time: Annotated[int, Meta(ge=1, le=1_000_000)] = 60
+    memory: Annotated[str, Meta(pattern=r"^[0-9]+[KMGT]$")] = "2G"
+    cpus: Annotated[int, Meta(ge=1, le=1024)] = 1
+    sbatch: dict[str, str | int | bool] = field(default_factory=dict)
 
 
 class Referee(Settings, frozen=True):
@@ -107,6 +112,7 @@ class Config(Settings, frozen=True, kw_only=True):
     referee: Referee
     launcher: Launcher
     watch: bool
+    experiment: str | None = None
 
 
 GROUPS: dict[str, type[Settings]] = {

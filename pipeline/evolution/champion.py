@@ -51,7 +51,7 @@ class Champion(msgspec.Struct, frozen=True):
 
 def wiring(genes: Array) -> tuple[list[tuple[int, float]], list[tuple[int, int, float]]]:
     """A genome's neurons and enabled links."""
-    rows = genes[genes["enabled"]].tolist()
+    rows = genes[genes["enabled"] > 0].tolist()
     neurons = [(target, weight) for source, target, weight, _ in rows if source == RESPONSE]
     return neurons, [(source, target, weight) for source, target, weight, _ in rows if source != RESPONSE]
 

@@ -16,7 +16,7 @@ RESPONSE, BIAS, FIRST_INPUT = 0, 1, 2
 FIRST_HIDDEN = 1 << 20
 FIRST_OUTPUT = (1 << 31) - 8
 
-GENE = fields(source="i4", target="i4", weight="f4", enabled="?")
+GENE = fields(source="i4", target="i4", weight="f4", enabled="i4")  # 0 or 1, in a whole word: no padding
 
 
 class Brood(NamedTuple):

@@ -1,5 +1,6 @@
 """neat-python's population, species and reproduction, over genomes that live in a `Brood`."""
 
+import itertools
 import random
 from collections.abc import Callable
 from types import SimpleNamespace
@@ -11,6 +12,7 @@ import numpy as np
 from pipeline.config.schema import Evolution
 from pipeline.evolution.breeding import NO_PARENT, Rates, breed, measure_distances
 from pipeline.evolution.genes import GENE, Brood, brood_of
+from pipeline.evolution.snapshot import PopulationState, SpeciesState
 from sim.jit import Array
 
 THRESHOLD_STEP = 1.1
@@ -61,9 +63,7 @@ class Reproduction(neat.DefaultReproduction):
     def _bear(self, genomes: dict[int, Genome], rates: Rates) -> dict[int, Genome]:
         pairs = np.array([genome.parents for genome in genomes.values()])
         self.brood = breed(self.brood, pairs, rates, random.getrandbits(62))
-        for index, genome in enumerate(genomes.values()):
-            genome.brood, genome.index = self.brood, index
-            genome.parents = (index, NO_PARENT)  # should it be kept as an elite
+        _house(genomes, self.brood)
         self.origins = np.where(pairs[:, 1] == NO_PARENT, pairs[:, 0], NO_PARENT)
         self.ancestors.clear()
         return genomes
@@ -78,7 +78,8 @@ class Reproduction(neat.DefaultReproduction):
 class Population:
     """One line of descent. Each step seeds neat-python's draws afresh, so it depends on nothing else."""
 
-    def __init__(self, settings: Evolution, inputs: int, outputs: int, seed: int) -> None:
+    def __init__(self, settings: Evolution, inputs: int, outputs: int, origin: int | PopulationState) -> None:
+        """`origin` is a seed, or a saved state."""
         self.settings = settings
         initial_links = inputs if settings.initial_links is None else min(settings.initial_links, inputs)
         rates = Rates(inputs, outputs, initial_links, *(getattr(settings, name) for name in Rates._fields[3:]))
@@ -97,9 +98,27 @@ class Population:
                 species_fitness_func="max", max_stagnation=settings.max_stagnation, species_elitism=1
             ),
         )
-        # Unrelated genomes would each found a species, so they start as one.
-        self.neat = neat.Population(config, seed=seed)
-        self.threshold = settings.compatibility_threshold
+        if isinstance(origin, PopulationState):
+            self.neat, self.threshold = _restored(config, origin), origin.threshold
+        else:
+            # Unrelated genomes would each found a species, so they start as one.
+            self.neat, self.threshold = neat.Population(config, seed=origin), settings.compatibility_threshold
+
+    def state(self) -> PopulationState:
+        species = [
+            SpeciesState(
+                each.key,
+                each.created,
+                each.last_improved,
+                each.fitness_history,
+                each.representative.key,
+                list(each.members),
+            )
+            for each in self.species.values()
+        ]
+        starts = self.brood.starts.tolist()
+        genes = self.brood.genes[: starts[-1]].tobytes()
+        return PopulationState(genes, starts, list(self.neat.population), species, self.neat.generation, self.threshold)
 
     @property
     def brood(self) -> Brood:
@@ -136,6 +155,28 @@ class Population:
             )
             self.threshold = max(self.threshold / THRESHOLD_STEP, farthest, LEAST_THRESHOLD)
             config.compatibility_threshold = self.threshold
+
+
+def _restored(config: Any, state: PopulationState) -> neat.Population:
+    """Keys count on from the highest that is left. Only their order matters, and that is kept."""
+    brood = brood_of(np.split(np.frombuffer(state.genes, GENE), state.starts[1:-1]))
+    genomes = {key: Genome(key) for key in state.keys}
+    _house(genomes, brood)
+    species_set = neat.DefaultSpeciesSet(config.species_set_config, None)
+    species_set.indexer = itertools.count(max(saved.key for saved in state.species) + 1)
+    for saved in state.species:
+        species = species_set.species[saved.key] = neat.species.Species(saved.key, saved.created)
+        species.last_improved, species.fitness_history = saved.last_improved, saved.fitness_history
+        species.update(genomes[saved.representative], {key: genomes[key] for key in saved.members})
+    population = neat.Population(config, (genomes, species_set, state.generation))
+    population.reproduction.brood = brood
+    return population
+
+
+def _house(genomes: dict[int, Genome], brood: Brood) -> None:
+    for index, genome in enumerate(genomes.values()):
+        genome.brood, genome.index = brood, index
+        genome.parents = (index, NO_PARENT)  # should it be kept as an elite
 
 
 def _assigning(fitness: Array) -> Callable[..., None]:

@@ -13,8 +13,10 @@ from pipeline.evolution.fitness import Judge
 from pipeline.evolution.genes import Brood, brood_of
 from pipeline.evolution.pilot import outputs_of
 from pipeline.evolution.population import Population
+from pipeline.evolution.snapshot import PopulationState, Snapshot
 from pipeline.results.tables import Episode, Generation, episode_rows
 from sim.chance import Purpose, draw_seeds
+from sim.errors import InputError
 from sim.jit import Array
 from sim.mazes.layout import Layout
 from sim.pacman.episodes import Outcomes, draw_fixtures
@@ -22,6 +24,7 @@ from sim.pacman.inputs import build_encoder
 from sim.pacman.inputs.options import frame_of
 from sim.pacman.world import build_world
 
+MOST_LINKS, MOST_TICKS, MOST_LOGGED = 50_000_000, 2_000_000_000, 2_000_000  # each keeps memory to a few GB
 HEAT = 8  # a challenger first plays 1 in this many of the validation episodes
 
 
@@ -47,6 +50,46 @@ class Trainer:
         self.champion_merit = -np.inf
         self.line_best, self.line_improved = -np.inf, 0  # since the last restart
         self.fitness = np.zeros(0)  # of the population's brood
+        self._check_size()
+
+    def _check_size(self) -> None:
+        settings, encoder, rules = self.settings, self.arena.seats[0].encoder, self.world.rules
+        links = encoder.size if settings.initial_links is None else min(settings.initial_links, encoder.size)
+        fixtures, ticks = (
+            len(self._fixtures(Purpose.TRAIN, settings.replicates)),
+            int(rules.max_ticks) * int(rules.levels),
+        )
+        sizes = {
+            "links in a generation": (settings.population * outputs_of(encoder) * links, MOST_LINKS),
+            "ticks that a generation may last": (
+                max(settings.population * fixtures, len(self.validation_fixtures)) * ticks,
+                MOST_TICKS,
+            ),
+            "training episodes to log": (settings.generations * fixtures, MOST_LOGGED),
+        }
+        for what, (size, most) in sizes.items():
+            if size > most:
+                raise InputError(f"these settings make {size:,} {what}; the limit is {most:,}.")
+
+    def snapshot(self) -> Snapshot:
+        line = self.line_best, self.line_improved
+        return Snapshot(
+            self.population.state(), self.fitness.tolist(), self.champion, self.champion_merit, self.validation, *line
+        )
+
+    def restore(self, saved: Snapshot) -> None:
+        """Go on from a snapshot, once `generations` and `training` hold the logs up to it."""
+        self.population, self.fitness = self._population(saved.population), np.array(saved.fitness)
+        self.champion, self.champion_merit, self.validation = saved.champion, saved.champion_merit, saved.validation
+        self.line_best, self.line_improved = saved.line_best, saved.line_improved
+        if not self.has_chance:
+            self.outcomes = self.arena.play(
+                self.population.brood, self.validation_fixtures, np.arange(len(self.fitness))
+            )
+
+    def _population(self, origin: int | PopulationState) -> Population:
+        encoder = self.arena.seats[0].encoder
+        return Population(self.settings, encoder.size, outputs_of(encoder), origin)
 
     def _new_seat(self) -> Seat:
         config = self.config
@@ -109,9 +152,7 @@ class Trainer:
         seed = int(draw_seeds(self.config.seed, Purpose.BREEDING, 1, generation)[0])
         stuck = 0 < self.settings.restart_after < generation - self.line_improved and not self.has_chance
         if generation == 0 or stuck or self.settings.random_search:
-            encoder = self.arena.seats[0].encoder
-            self.population = Population(self.settings, encoder.size, outputs_of(encoder), seed)
-            self.line_best = -np.inf
+            self.population, self.line_best = self._population(seed), -np.inf
         else:
             self.population.step(self.fitness, seed)
 

@@ -1,5 +1,6 @@
 """A capture run: train a team that learns, then play pairs of matches with the colours swapped."""
 
+import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing
@@ -8,10 +9,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from pipeline.agents import Named
 from pipeline.config.schema import GAME_GROUPS, Config
 from pipeline.games import Files, Worker
 from pipeline.results import store
 from pipeline.results.identity import Run, digest, effective_settings, maze_paths, player_source
+from pipeline.results.journal import Journal
 from pipeline.results.ranking import ROLES
 from pipeline.results.tables import MATCHES, MatchLabels, MatchRow, as_table
 from pipeline.teams import team_module
@@ -25,6 +28,8 @@ from sim.capture.matches import Bench, Result, play_match
 from sim.capture.rules import TIE
 from sim.chance import Purpose, draw_seeds
 from sim.errors import InputError
+
+MOST_MOVES = 1_000_000_000  # each is a byte of the log
 
 Entrant = Guest | Callable[[Field], Any]  # a user's team, or what builds a compiled one for a map
 
@@ -43,21 +48,28 @@ def identify(config: Config) -> Run:
         *["referee"] * (not _has_guests(config)),
         *["rules.noise"] * (not config.rules.sight),
     ]
-    sources = {"rules": VERSION, "maze": digest(fixed) if fixed else maps.VERSION}
+    sources: dict[str, Any] = {"rules": VERSION, "maze": digest(fixed) if fixed else maps.VERSION}
     for role in ROLES:
         sources[role] = player_source(team_module(getattr(config, role).plugin), getattr(config, role))
     return Run(config, effective_settings(config, ignored), sources, {"maze": fixed})
 
 
-def shorten(config: Config) -> Config:
-    return replace(config, episodes=1, rules=replace(config.rules, max_moves=4))
+def rehearse(run: Run) -> None:
+    """Users' teams sit this out, since their faults are forfeits and stop nothing."""
+    config = run.config
+    if config.episodes * config.rules.max_moves > MOST_MOVES:
+        raise InputError(f"episodes times rules.max_moves is more than the limit of {MOST_MOVES:,}.")
+    stand_ins = {role: Named(name="random") for role in ROLES if isinstance(getattr(config, role), UserOptions)}
+    brief = replace(config, episodes=1, rules=replace(config.rules, max_moves=4), **stand_ins)
+    play(dataclasses.replace(run, config=brief), Worker(Journal()))
 
 
 def play(run: Run, worker: Worker) -> Files:
     with ExitStack() as guests:
-        (entrants, files), log = enter_teams(run.config, guests), []
-        for row in _matches(run, entrants):
+        (entrants, files), log = enter_teams(run.config, guests), worker.journal.log("matches", MatchRow)
+        for row in _matches(run, entrants, len(log)):
             log.append(row)
+            worker.journal.save()
             worker.progress(len(log) / run.config.episodes)
     return files | match_files(run, log)
 
@@ -89,12 +101,12 @@ def map_of(run: Run, seed: int) -> maps.Map:
     return run.mazes["maze"][0] if run.mazes["maze"] else maps.random_map(seed, *size)
 
 
-def _matches(run: Run, entrants: list[Entrant]) -> Iterator[MatchRow]:
+def _matches(run: Run, entrants: list[Entrant], first: int) -> Iterator[MatchRow]:
     config, pairs = run.config, (run.config.episodes + 1) // 2
     seeds, map_seeds = (draw_seeds(config.seed, purpose, pairs).tolist() for purpose in (Purpose.TEST, Purpose.MAZE))
-    for number in range(config.episodes):
+    for number in range(first, config.episodes):
         pair, side = divmod(number, 2)
-        if number == 0 or (side == 0 and not run.mazes["maze"]):
+        if number == first or (side == 0 and not run.mazes["maze"]):
             rows = map_of(run, map_seeds[pair])
             driver = MatchDriver(build_field(rows, config.rules))
             teams = seat_teams(entrants, driver)

@@ -1,21 +1,28 @@
 """A Pac-Man run: evolve if the agent learns, then play the test episodes."""
 
+import dataclasses
+import time
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
 from pipeline.agents import agent_module
 from pipeline.config.schema import GAME_GROUPS, Config, MazeChoice
 from pipeline.evolution.champion import read_champion
+from pipeline.evolution.heritage import inherit
+from pipeline.evolution.snapshot import Snapshot
 from pipeline.evolution.trainer import Trainer
 from pipeline.games import Files, Worker
 from pipeline.results import store
 from pipeline.results.identity import Run, effective_settings, maze_paths, player_source
-from pipeline.results.tables import EPISODES, GENERATIONS, Episode, Labels, as_table, episode_rows
+from pipeline.results.journal import Journal, pack
+from pipeline.results.tables import EPISODES, GENERATIONS, Episode, Generation, Labels, as_table, episode_rows
 from pipeline.user_code import code_digest
 from sim.chance import Purpose, draw_seeds
+from sim.errors import InputError
 from sim.mazes import generator
 from sim.mazes.files import load_mazes, read_maze
 from sim.mazes.layout import Layout
@@ -23,8 +30,9 @@ from sim.pacman import episodes
 from sim.pacman.inputs import options_of
 from sim.pacman.world import VERSION, build_world
 
-TEST_BATCHES = 50  # test episodes are played in this many parts, for the progress bar
-LARGEST_BATCH = 200
+BATCH_SECONDS, LARGEST_BATCH = 0.1, 256
+MOST_TEST_TICKS = 1_000_000_000  # each is a byte of the log
+MOST_TILES = 500_000  # of all random mazes of a run
 
 NEAT_GROUPS = ("ai", "inputs", "control", "evolution")
 NEEDS_GHOSTS = (
@@ -66,32 +74,58 @@ def layouts_of(run: Run, phase: str) -> tuple[Layout, ...]:
     choice = getattr(run.config, group)
     seeds = draw_seeds(run.config.seed, Purpose.MAZE, choice.count, batch=int(group == "test_maze")).tolist()
     size = choice.width or generator.WIDTH, choice.height or generator.HEIGHT
+    if choice.count > 1 and choice.count * size[0] * size[1] > MOST_TILES:
+        raise InputError(f"{group}.count mazes of that size have more than the limit of {MOST_TILES:,} tiles.")
     return run.mazes[group] or tuple(generator.random_maze(seed, *size) for seed in seeds)
 
 
-def shorten(config: Config) -> Config:
+def rehearse(run: Run) -> None:
+    config = run.config
+    if learns(config):
+        Trainer(config, layouts_of(run, "train"))  # it refuses a run that is too large
     evolution = replace(config.evolution, generations=2, population=4, replicates=1, validation_episodes=1)
-    return replace(config, episodes=1, evolution=evolution, rules=replace(config.rules, max_ticks=2))
+    world = build_world(layouts_of(run, "test"), config.rules, config.ghosts)
+    if config.episodes * world.rules.max_ticks * world.rules.levels > MOST_TEST_TICKS:
+        raise InputError(f"episodes times the ticks of each is more than the limit of {MOST_TEST_TICKS:,}.")
+    brief = replace(config, episodes=1, evolution=evolution, rules=replace(config.rules, max_ticks=2))
+    play(dataclasses.replace(run, config=brief), Worker(Journal()))
 
 
 def play(run: Run, worker: Worker) -> Files:
-    config, files = run.config, Files()
-    options, log = config.agent, list[Episode]()
+    config, journal, files = run.config, worker.journal, Files()
+    options, log, snapshot = config.agent, list[Episode](), None
+    tests = journal.log("tests", Episode)
     if learns(config):
-        trainer = Trainer(config, layouts_of(run, "train"), worker.threads)
-        while not trainer.done:
-            trainer.step()
-            worker.progress(len(trainer.generations) / (config.evolution.generations + 1))
-            worker.watcher(trainer)
-        options, log = trainer.champion, trainer.training + trainer.validation
-        files = {store.CHAMPION: options, store.GENERATIONS_FILE: as_table(GENERATIONS, trainer.generations)}
+        trainer = _evolve(run, worker)
+        options, log, snapshot = trainer.champion, trainer.training + trainer.validation, trainer.snapshot()
+        files = {store.CHAMPION: options, store.SNAPSHOT: pack(snapshot)}
+        files[store.GENERATIONS_FILE] = as_table(GENERATIONS, trainer.generations)
     elif config.agent.plugin == "saved":
         files = {store.CHAMPION: read_champion(options.file)}
-    for batch in test_batches(config, layouts_of(run, "test"), options):
-        log += batch
+    for batch in test_batches(config, layouts_of(run, "test"), options, len(tests)):
+        tests += batch
+        journal.save(lambda: snapshot)
         if not learns(config):
-            worker.progress(len(log) / config.episodes)
-    return files | episode_files(run, log)
+            worker.progress(len(tests) / config.episodes)
+    return files | episode_files(run, log + tests)
+
+
+def _evolve(run: Run, worker: Worker) -> Trainer:
+    trainer, journal = Trainer(run.config, layouts_of(run, "train"), worker.threads), worker.journal
+    trainer.generations, trainer.training = journal.log("generations", Generation), journal.log("training", Episode)
+    if journal.state:
+        trainer.restore(msgspec.convert(journal.state, Snapshot))
+    elif journal.folder and (heritage := inherit(run)):
+        trainer.generations += heritage.generations
+        trainer.training += heritage.training
+        trainer.restore(heritage.snapshot)
+    with trainer.arena.helpers:
+        while not trainer.done:
+            trainer.step()
+            journal.save(trainer.snapshot)
+            worker.progress(len(trainer.generations) / (run.config.evolution.generations + 1))
+            worker.watcher(trainer)
+    return trainer
 
 
 def episode_files(run: Run, log: list[Episode]) -> Files:
@@ -104,14 +138,16 @@ def episode_files(run: Run, log: list[Episode]) -> Files:
     return {store.MAZES: layouts, store.EPISODES_FILE: as_table(EPISODES, log, labels)}
 
 
-def test_batches(config: Config, layouts: tuple[Layout, ...], options: Any) -> Iterator[list[Episode]]:
+def test_batches(config: Config, layouts: tuple[Layout, ...], options: Any, first: int = 0) -> Iterator[list[Episode]]:
+    """Batches grow while they are quick, so that a slow agent is still checkpointed often."""
     world, module = build_world(layouts, config.rules, config.ghosts), agent_module(config.agent.plugin)
     agent, play_batch = module.build(options, world), getattr(module, "play", episodes.play)
-    fixtures = episodes.draw_fixtures(world, config.seed, Purpose.TEST, config.episodes)
-    size = min(-(-config.episodes // TEST_BATCHES), LARGEST_BATCH)
-    for first in range(0, config.episodes, size):
-        batch = fixtures[first : first + size]
+    fixtures, size = episodes.draw_fixtures(world, config.seed, Purpose.TEST, config.episodes), 1
+    while first < config.episodes:
+        batch, started = fixtures[first : first + size], time.monotonic()
         yield episode_rows(world, "test", None, batch, play_batch(agent, world, batch), first=first)
+        first += size
+        size = min(2 * size, LARGEST_BATCH) if time.monotonic() - started < BATCH_SECONDS else size
 
 
 def headline(run: Run) -> str:

@@ -48,7 +48,7 @@ def lane_graph(maze: Maze, board: int) -> Graph:
     for node, direction in product(nodes, range(4)):
         if not has(exits[node], direction) or (node, direction) in walked:
             continue
-        steps, here, depths = [], node, defaultdict(list)
+        steps, here, depths = list[int](), node, defaultdict(list)
         while not steps or (COUNT[exits[here]] == 2 and here != start):
             direction = int(MEMBERS[onward(exits[here], direction), 0]) if steps else direction
             steps.append(direction)

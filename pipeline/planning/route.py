@@ -1,8 +1,8 @@
 """A shortest route over all of a board's food, from an integer program over its lanes.
 
 The program picks a use for each lane such that a route can leave every node as often as it enters it.
-Parts that are cut off from the start are then ruled out, and it is solved again, unless joining them on cost nothing. Its limits are counts,
-not seconds, so the route is the same every time.
+Parts that are cut off from the start are then ruled out, and it is solved again, unless joining them
+on cost nothing. Its limits are counts, not seconds, so the route is the same every time.
 """
 
 from collections import defaultdict
@@ -51,7 +51,7 @@ class Program:
             for variable in (
                 [] if node in graph.needed else [each for each, _, use, end in touching if use.walks or use.spurs[end]]
             ):
-                self.require([(visits, 1), (variable, -1)], 0, 1)
+                self.require([(visits, 1), (name, -1)], 0, 1)
             if node != graph.start:
                 self.join({node})
 

@@ -20,7 +20,7 @@ from sim.pacman.rules import advance
 from sim.pacman.state import End, Game
 from sim.pacman.world import World
 
-MAX_INTENTS = 5
+MAX_INTENTS = 4
 ARMS = 4 * MAX_INTENTS  # at the root, arm 4 * intent + direction
 ROOT = 0
 _UNSEEN = 0xFFFFFFFF  # as a position
@@ -94,7 +94,7 @@ class Search(NamedTuple):
             if self.tactics.playout(world, game) == ahead:
                 return ahead
         self.tally.due = game.status.tick + self.stride
-        arms = spot.exits * (0x11111 >> 4 * (MAX_INTENTS - self.tactics.prepare(world, game)))
+        arms = spot.exits * (0x1111 >> 4 * (MAX_INTENTS - self.tactics.prepare(world, game)))
         self.tally.nodes = 0
         _new_node(self, game.pacman.position)
         futures = draw_bits(self.stream)

@@ -14,8 +14,8 @@ import msgspec
 from pipeline.config.schema import Config, MazeChoice
 from pipeline.user_code import is_reference, short_name
 
-# Keys that name a file. Its content counts, and not where it lies.
-FILE_KEYS = ("maze.path", "test_maze.path", "agent.run", "evolution.fitness")
+# These name a file, whose content counts instead, or a preset, whose settings do.
+LABEL_KEYS = ("maze.path", "test_maze.path", "agent.run", "evolution.fitness", "experiment")
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Run:
         return self.digest_without(())
 
     def digest_without(self, keys: Collection[str]) -> str:
-        settings = {key: value for key, value in self.settings.items() if key not in FILE_KEYS and key not in keys}
+        settings = {key: value for key, value in self.settings.items() if key not in LABEL_KEYS and key not in keys}
         return digest([settings, self.sources])
 
     @property

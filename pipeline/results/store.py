@@ -14,7 +14,7 @@ from sim.errors import InputError
 FORMAT = 1
 RECORD, CONFIG, MAZES, CHAMPION = "run.json", "config.yaml", "mazes.json", "champion.json"
 EPISODES_FILE, GENERATIONS_FILE, MATCHES_FILE = "episodes.parquet", "generations.parquet", "matches.parquet"
-TRACEBACK = "traceback.txt"
+TRACEBACK, CHECKPOINT, SNAPSHOT = "traceback.txt", "checkpoint", "population.msgpack.zst"
 
 
 class NewerFormat(InputError):
@@ -44,13 +44,17 @@ def write_whole(path: Path, content: bytes | memoryview) -> None:
             file.flush()
             os.fsync(file.fileno())
         partial.replace(path)
+    except OSError as error:
+        raise OSError(f"cannot write {path}: {error.strerror}.") from error
     finally:
         partial.unlink(missing_ok=True)
 
 
 def write_file(path: Path, content: Any) -> None:
-    """A table as Parquet, and anything else as JSON."""
-    if isinstance(content, pa.Table):
+    """A table as Parquet, bytes as they are, and anything else as JSON."""
+    if isinstance(content, bytes):
+        write_whole(path, content)
+    elif isinstance(content, pa.Table):
         sink = pa.BufferOutputStream()
         pq.write_table(content, sink, compression="zstd")
         write_whole(path, memoryview(sink.getvalue()))

@@ -1,7 +1,9 @@
 """One run, from its settings to its folder."""
 
+import contextlib
 import traceback
 from collections.abc import Callable
+from typing import Any
 
 import msgspec
 from filelock import FileLock
@@ -10,13 +12,17 @@ from msgspec.structs import replace
 from pipeline.games import Files, Worker, game_module
 from pipeline.results import store
 from pipeline.results.identity import Run
+from pipeline.results.journal import Journal
+
+Ending = tuple[Run, BaseException | None]  # with its error, if it failed
 
 
-def play_run(run: Run, command: str, worker: Worker) -> None:
-    perform(run, command, lambda: game_module(run.config).play(run, worker))
+def play_run(run: Run, command: str, threads: int, **callbacks: Any) -> None:
+    """`callbacks` are those of a `Worker`."""
+    perform(run, command, lambda journal: game_module(run.config).play(run, Worker(journal, threads, **callbacks)))
 
 
-def perform(run: Run, command: str, produce: Callable[[], Files]) -> None:
+def perform(run: Run, command: str, produce: Callable[[Journal], Files]) -> None:
     """Write the run's folder with what `produce` makes, unless another sweep has done so by now."""
     folder = run.folder
     folder.mkdir(parents=True, exist_ok=True)
@@ -30,11 +36,15 @@ def perform(run: Run, command: str, produce: Callable[[], Files]) -> None:
         store.write_file(folder / store.RECORD, record)
         store.write_whole(folder / store.CONFIG, msgspec.yaml.encode(run.config))
         (folder / store.TRACEBACK).unlink(missing_ok=True)
+        journal = Journal(folder / store.CHECKPOINT)
         try:
-            for name, content in produce().items():
+            for name, content in produce(journal).items():
                 store.write_file(folder / name, content)
         except Exception:
-            store.write_whole(folder / store.TRACEBACK, traceback.format_exc().encode())
-            store.write_file(folder / store.RECORD, replace(record, status="failed"))
+            report = traceback.format_exc().encode()
+            with contextlib.suppress(OSError):  # a full disk must not hide the first error
+                store.write_whole(folder / store.TRACEBACK, report)
+                store.write_file(folder / store.RECORD, replace(record, status="failed"))
             raise
         store.write_file(folder / store.RECORD, replace(record, status="finished"))
+        journal.discard()

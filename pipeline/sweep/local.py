@@ -4,20 +4,16 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
-from tqdm import tqdm
-
-from pipeline.games import Worker
 from pipeline.results.identity import Run
-from pipeline.sweep.job import play_run
+from pipeline.sweep.job import Ending, play_run
 
-BAR = "{desc} |{bar}| {percentage:3.0f}%  {elapsed} gone, {remaining} left"
 REFRESH_SECONDS = 0.2
 
-Ending = tuple[Run, BaseException | None]
+Show = Callable[[float], Any]
 
 _shares: Any = None  # in a worker: how far each run of the sweep is
 
@@ -26,31 +22,22 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def run_locally(runs: Sequence[Run], command: str, cores: int, watcher: Any = None) -> Iterator[Ending]:
-    """Yield each run as it ends, with its error if it failed."""
-    with tqdm(total=len(runs), bar_format=BAR, disable=None, leave=False, smoothing=0, miniters=0) as bar:
-
-        def show(share: float) -> None:
-            bar.update(share - bar.n)
-
-        worker = Worker(cores, show, watcher) if watcher else Worker(cores, show)
-        endings = _alone(runs[0], command, worker) if len(runs) == 1 else _pooled(runs, command, cores, show)
-        bar.set_description_str(f"0/{len(runs)} runs")
-        for count, ending in enumerate(endings, 1):
-            bar.set_description_str(f"{count}/{len(runs)} runs", refresh=False)
-            yield ending
-
-
-def _alone(run: Run, command: str, worker: Worker) -> Iterator[Ending]:
+def run_locally(
+    runs: Sequence[Run], command: str, cores: int, show: Show, **callbacks: Any
+) -> Generator[Ending, None, None]:
+    """Yield each run as it ends. `show` is told how many runs' worth is done. A lone run gets all cores as threads."""
+    if len(runs) > 1:
+        yield from _pooled(runs, command, cores, show)
+        return
     try:
-        play_run(run, command, worker)
+        play_run(runs[0], command, cores, progress=show, **callbacks)
     except Exception as error:
-        yield run, error
+        yield runs[0], error
     else:
-        yield run, None
+        yield runs[0], None
 
 
-def _pooled(runs: Sequence[Run], command: str, cores: int, show: Any) -> Iterator[Ending]:
+def _pooled(runs: Sequence[Run], command: str, cores: int, show: Show) -> Generator[Ending, None, None]:
     from pebble import ProcessPool  # unlike the standard pool, it outlives a killed worker
 
     workers = min(cores, len(runs))
@@ -75,6 +62,7 @@ def _pooled(runs: Sequence[Run], command: str, cores: int, show: Any) -> Iterato
 def _start_worker(shares: Any) -> None:
     global _shares
     _shares = shares
+    signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_die_with_parent, daemon=True).start()
 
@@ -87,4 +75,4 @@ def _die_with_parent() -> None:
 
 
 def _work(index: int, run: Run, command: str, threads: int) -> None:
-    play_run(run, command, Worker(threads, lambda share: _shares.__setitem__(index, share)))
+    play_run(run, command, threads, progress=lambda share: _shares.__setitem__(index, share))

@@ -9,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from pipeline.config.schema import Config
-from pipeline.games import Worker, game_module, identify
+from pipeline.games import game_module, identify
 from pipeline.results.identity import Run
 from pipeline.results.store import is_finished
 
@@ -36,5 +36,4 @@ def plan_sweep(configs: Sequence[Config]) -> Plan:
 def rehearse(runs: Sequence[Run]) -> None:
     """Play a moment of each set-up. That compiles its kernels once, and finds a fault that all seeds share."""
     for run in {run.setup: run for run in runs}.values():
-        game = game_module(run.config)
-        game.play(dataclasses.replace(run, config=game.shorten(run.config)), Worker())
+        game_module(run.config).rehearse(run)

@@ -3,22 +3,26 @@
 import sys
 import tempfile
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 from numba.core import event
 from tqdm import tqdm
 
-from pipeline.config.schema import Config
+from pipeline.config.schema import Config, Launcher
 from pipeline.games import game_module
 from pipeline.results import store
 from pipeline.results.identity import Run
 from pipeline.results.ranking import Pairing, as_csv, standings
+from pipeline.sweep.job import Ending
 from pipeline.sweep.local import run_locally, usable_cores
 from pipeline.sweep.plan import Plan, plan_sweep, rehearse
 from pipeline.user_code import UserOptions
 from sim.errors import InputError
+
+BAR = "{desc} |{bar}| {percentage:3.0f}%  {elapsed} gone, {remaining} left"
 
 
 class CompileNotice(event.Listener):
@@ -41,10 +45,10 @@ def run_sweep(configs: Sequence[Config], command: str) -> int:
         rehearse(plan.pending)
     for out in {run.folder.parent for run in plan.pending}:
         _check_writable(out)
-    cores = configs[0].launcher.workers or usable_cores()
-    print(_announcement(plan, cores), flush=True)
+    launcher = configs[0].launcher
+    print(_announcement(plan, launcher), flush=True)
     failures = []
-    for run, error in run_locally(plan.pending, command, cores, watcher) if plan.pending else ():
+    for run, error in _endings(plan.pending, command, launcher, watcher):
         line = _failure(run, error) if error else _result(run)
         tqdm.write(line)
         sys.stdout.flush()
@@ -59,6 +63,31 @@ def run_sweep(configs: Sequence[Config], command: str) -> int:
     if watcher:
         watcher.linger()
     return len(failures)
+
+
+def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any) -> Iterator[Ending]:
+    """Play the runs behind a progress bar, which shows only on a terminal."""
+    if not runs:
+        return
+    with tqdm(
+        desc=f"0/{len(runs)} runs", total=len(runs), bar_format=BAR, disable=None, leave=False, smoothing=0, miniters=0
+    ) as bar:
+
+        def show(done: float) -> None:
+            bar.update(done - bar.n)
+
+        if launcher.name == "slurm":
+            from pipeline.sweep.slurm import run_on_slurm
+
+            endings = run_on_slurm(runs, command, launcher)
+        else:
+            callbacks = {"watcher": watcher} if watcher else {}
+            endings = run_locally(runs, command, launcher.workers or usable_cores(), show, **callbacks)
+        with closing(endings):
+            for count, ending in enumerate(endings, 1):
+                bar.set_description_str(f"{count}/{len(runs)} runs", refresh=False)
+                show(max(count, bar.n))
+                yield ending
 
 
 def _watcher(plan: Plan) -> Any:
@@ -79,10 +108,11 @@ def _check_writable(folder: Path) -> None:
         raise InputError(f"cannot write to the results folder {folder}: {error.strerror}.") from None
 
 
-def _announcement(plan: Plan, cores: int) -> str:
+def _announcement(plan: Plan, launcher: Launcher) -> str:
     setups = len({run.setup for run in plan.runs})
     text = f"{_counted(len(plan.runs), 'run')} of {_counted(setups, 'set-up')}: "
-    text += f"{len(plan.pending)} to play on {_counted(cores, 'core')}."
+    where = "Slurm" if launcher.name == "slurm" else _counted(launcher.workers or usable_cores(), "core")
+    text += f"{len(plan.pending)} to play on {where}."
     if plan.repeats:
         text += f" Left out: {_counted(plan.repeats, 'repeat')}, differing only in settings that cannot affect a run."
     return text

@@ -1,4 +1,8 @@
-"""Plays each action out many times, with choke-point players on both sides, and takes the best on average."""
+"""Plays each action out many times, and takes the best on average.
+
+Choke-point players stand in for all four in a playout. Each opponent is drawn from four styles (attacker
+or defender, naive or careful), by how well each style has foretold its moves.
+"""
 
 from typing import Annotated, NamedTuple
 
@@ -6,7 +10,7 @@ import numpy as np
 from msgspec import Meta
 
 from pipeline.teams import chokepoint
-from pipeline.teams.reflex import nearest_of, own_score, try_action
+from pipeline.teams.reflex import NOBODY, nearest_of, own_score, try_action
 from sim.capture.field import STOP, Field
 from sim.capture.rules import TIE, advance, legal_actions, winner
 from sim.capture.state import PLAYERS, Match, new_match
@@ -15,6 +19,7 @@ from sim.directions import has
 from sim.jit import Array, Record, copy_into, rule
 
 VERSION = 1
+STYLES, ATTACKS, NAIVE = 4, 1, 2  # a style is a sum of the last two
 Count = Annotated[int, Meta(ge=1, le=10_000)]
 
 
@@ -35,33 +40,44 @@ class Champion(NamedTuple):
     instinct: chokepoint.Chokepoint  # its plans are the team's real ones
     model: chokepoint.Chokepoint  # plays all four in a playout
     future: Match
-    boldness: Array  # float[player]: how much of late an opponent has been making for this side
+    beliefs: Array  # float[player, style]
+    forecasts: Array  # int64[player, style]: the cell that each style would move to, or NOBODY
     stream: Record
 
     def kick_off(self, field: Field, seed: int) -> None:
         seed_player(self.stream, seed)
         self.instinct.kick_off(field, seed + 2**60)
+        self.model.kick_off(field, seed + 2**61)
+        self.forecasts[:] = NOBODY
         for index in range(PLAYERS):
-            self.boldness[index] = 0.95 if index < 2 else 0.5
+            for style in range(STYLES):
+                self.beliefs[index, style] = 0.4 if style & ATTACKS else 0.1
 
     def act(self, field: Field, view: Match) -> int:
-        index = view.status.mover
-        _watch_opponents(self, field, view)
-        if view.status.moves // PLAYERS % self.role_stride == 0:
-            _choose_role(self, field, view)
-        best = self.instinct.act(field, view)
-        here = view.players[index].cell
-        if field.cells[here].home > 12 and not view.players[index].invading and _nearest_opponent(field, view) > 12:
-            return best
-        luck, legal = draw_bits(self.stream), legal_actions(field, view, index)
-        instinct, highest = best, -np.inf
-        for action in range(STOP + 1):
-            if has(legal, action):
-                value = _mean_playout(self, field, view, action, self.playouts, self.horizon, luck) + 0.05 * (
-                    action == instinct
-                )
-                best, highest = (action, value) if value > highest else (best, highest)
+        _revise_beliefs(self, view)
+        action = _decide(self, field, view)
+        _forecast(self, field, view, action)
+        return action
+
+
+@rule
+def _decide(team: Champion, field: Field, view: Match) -> int:
+    index = view.status.mover
+    if view.status.moves // PLAYERS % team.role_stride == 0:
+        _choose_role(team, field, view)
+    best = team.instinct.act(field, view)
+    here = view.players[index].cell
+    if field.cells[here].home > 12 and not view.players[index].invading and _nearest_opponent(field, view) > 12:
         return best
+    luck, legal = draw_bits(team.stream), legal_actions(field, view, index)
+    instinct, highest = best, -np.inf
+    for action in range(STOP + 1):
+        if has(legal, action):
+            value = _mean_playout(team, field, view, action, team.playouts, team.horizon, luck) + 0.05 * (
+                action == instinct
+            )
+            best, highest = (action, value) if value > highest else (best, highest)
+    return best
 
 
 @rule
@@ -71,14 +87,37 @@ def _nearest_opponent(field: Field, view: Match) -> int:
 
 
 @rule
-def _watch_opponents(team: Champion, field: Field, view: Match) -> None:
-    """One that invades is an attacker; one that lingers near the border without crossing is a defender."""
-    for index in range(1 - view.status.mover % 2, PLAYERS, 2):
-        player = view.players[index]
-        if player.invading and field.cells[player.cell].home > 1:
-            team.boldness[index] += 0.2 * (1 - team.boldness[index])
-        elif field.cells[player.cell].home < 8 and index >= 2:
-            team.boldness[index] *= 0.97
+def _forecast(team: Champion, field: Field, view: Match, action: int) -> None:
+    future, index = team.future, (view.status.mover + 1) % PLAYERS
+    try_action(field, view, action, future)
+    for style in range(STYLES):
+        copy_into(team.model.plans, team.instinct.plans)
+        plan = team.model.plans[index]
+        plan.attacks, plan.naive = style & ATTACKS != 0, style & NAIVE != 0
+        cell = field.cells[future.players[index].cell].next[team.model.act(field, future)]
+        team.forecasts[index, style] = cell if plan.target != NOBODY and future.players[index].seen else NOBODY
+
+
+@rule
+def _revise_beliefs(team: Champion, view: Match) -> None:
+    """Bayes' rule on the opponent that has just moved, with a little left over for a change of style."""
+    index, total = (view.status.mover - 1) % PLAYERS, 0.0
+    beliefs = team.beliefs[index]
+    for style in range(STYLES):
+        forecast = team.forecasts[index, style]
+        beliefs[style] *= 0.55 if forecast == NOBODY else 0.8 if forecast == view.players[index].cell else 0.2
+        total += beliefs[style]
+    for style in range(STYLES):
+        beliefs[style] = 0.98 * beliefs[style] / total + 0.02 / STYLES
+
+
+@rule
+def _draw_style(team: Champion, index: int) -> None:
+    drawn, style = uniform(team.model.stream) - team.beliefs[index, 0], 0
+    while drawn > 0 and style < STYLES - 1:
+        style += 1
+        drawn -= team.beliefs[index, style]
+    team.model.plans[index].attacks, team.model.plans[index].naive = style & ATTACKS != 0, style & NAIVE != 0
 
 
 @rule
@@ -100,7 +139,7 @@ def _mean_playout(
         model.stream.random = scrambled(luck + np.uint64(playout))
         copy_into(model.plans, team.instinct.plans)
         for index in range(1 - side, PLAYERS, 2):
-            model.plans[index].attacks = uniform(model.stream) < team.boldness[index]
+            _draw_style(team, index)
         try_action(field, view, action if action >= 0 else model.act(field, view), future)
         value, weight, lead = 0.0, 1.0, _lead(field, view, side)
         while not future.status.over and future.status.moves - view.status.moves < horizon * PLAYERS:
@@ -136,4 +175,11 @@ def _prospects(field: Field, match: Match, side: int) -> float:
 def build(options: Options, field: Field) -> Champion:
     budgets = (getattr(options, name) for name in Champion._fields[:5])
     players = (chokepoint.build(options, field) for _ in range(2))
-    return Champion(*budgets, *players, new_match(field), np.zeros(PLAYERS), new_stream())  # type: ignore[call-arg]
+    return Champion(
+        *budgets,
+        *players,
+        new_match(field),
+        np.zeros((PLAYERS, STYLES)),
+        np.zeros((PLAYERS, STYLES), int),
+        new_stream(),
+    )  # type: ignore[call-arg]

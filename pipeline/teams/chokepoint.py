@@ -45,6 +45,7 @@ class Options(Named, frozen=True):
 
 PLAN = fields(
     attacks="?",
+    naive="?",  # it plays as the baseline would; only for modelling an opponent
     target="i4",  # cell
     idle="i4",  # moves since it last got nearer than ever to a meal
     closest="i4",
@@ -71,6 +72,7 @@ class Chokepoint(NamedTuple):
         seed_player(self.stream, seed)
         for index in range(PLAYERS):
             plan = self.plans[index]
+            plan.target = field.starts[index]
             plan.attacks, plan.idle, plan.closest, plan.whim = index < 2, 0, FAR, NOBODY
 
     def act(self, field: Field, view: Match) -> int:
@@ -83,6 +85,9 @@ class Chokepoint(NamedTuple):
         player, plan = view.players[index], self.plans[index]
         cell = field.cells[player.cell].next[action]
         value = -peril(field, view, index, cell) - 0.1 * (action == OPPOSITE[player.heading])
+        if plan.naive and plan.attacks:
+            is_fatal = field.cells[cell].side != index % 2 and threat_distance(field, view, index % 2, cell) == 0
+            return -DEADLY * is_fatal - field.distances[cell, plan.target]
         if plan.target == NOBODY:  # without the midpoint, it wanders on its own side as the baseline does
             return value - 100.0 * (field.cells[cell].side != index % 2 or action == STOP)
         if plan.attacks:
@@ -115,13 +120,16 @@ def choose_meal(team: Chokepoint, field: Field, view: Match, plan: Record) -> in
     if should_go_home(field, view, index, LOAD):
         return _nearest_border(team, field, side, here)
     invader, distance, _ = nearest_invader(field, view, side, here, True)
-    if distance < team.alert and not (view.players[index].invading or view.players[index].scared):
+    if distance < team.alert and not (plan.naive or view.players[index].invading or view.players[index].scared):
         return view.players[invader].cell
     first, last, mate = team.shelves[1 - side], team.shelves[2 - side], team.plans[index ^ 2]
     is_hunted = threat_distance(field, view, side, here) <= 5
     best, least = NOBODY, np.inf
     for cell in team.pantry[first:last]:
-        if view.dots[cell] or (view.capsules[cell] and is_hunted):
+        if plan.naive:
+            cost = field.distances[here, cell] if view.dots[cell] else np.inf
+            best, least = (cell, cost) if cost < least else (best, least)
+        elif view.dots[cell] or (view.capsules[cell] and is_hunted):
             distance, spot = field.distances[here, cell], field.cells[cell]
             cost = distance - team.pull[cell] - team.capsule_lure * view.capsules[cell]
             cost += 10 * (mate.attacks and field.distances[cell, mate.target] < 6)
@@ -136,7 +144,7 @@ def choose_meal(team: Chokepoint, field: Field, view: Match, plan: Record) -> in
                 best, least = (cell, cost) if cost < least else (best, least)
     if best == NOBODY:
         return _nearest_border(team, field, side, here)
-    return _with_impatience(team, field, view, plan, best) if team.patience else best
+    return _with_impatience(team, field, view, plan, best) if team.patience and not plan.naive else best
 
 
 @rule
@@ -163,6 +171,8 @@ def _choose_post(team: Chokepoint, field: Field, view: Match) -> int:
     invader, _, _ = nearest_invader(field, view, side, here, True)
     if invader != NOBODY:
         return view.players[invader].cell
+    if team.plans[index].naive:
+        return NOBODY
     if team.guard:
         return crossing_to_guard(team, field, view)
     return team.midpoints[index] if team.defender else NOBODY
@@ -170,7 +180,7 @@ def _choose_post(team: Chokepoint, field: Field, view: Match) -> int:
 
 @rule
 def crossing_to_guard(team: Chokepoint, field: Field, view: Match) -> int:
-    """The crossing on an enemy's shortest way to one of its own dots. Their second player is likelier to stay at home."""
+    """The crossing on an enemy's shortest way to a dot. Their second player is likelier to stay at home."""
     side = view.status.mover % 2
     one, other = view.players[1 - side].cell, view.players[3 - side].cell
     best, least = team.midpoints[side], FAR

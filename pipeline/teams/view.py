@@ -122,7 +122,7 @@ class MatchView:
         return self._board.points[self._board.next[self._cell(position)][ACTIONS.index(move)]]
 
     def distance(self, one: Point, other: Point) -> int:
-        return self._distances[self._cell(one), self._cell(other)]  # type: ignore[call-overload]
+        return self._distances[self._cell(one), self._cell(other)]
 
     def _cell(self, position: Point) -> int:
         try:
@@ -132,7 +132,7 @@ class MatchView:
 
     def _player(self, index: int) -> Player:
         cell, heading, *rest = self._moment.players[index]
-        return Player(None if cell is None else self._board.points[cell], ACTIONS[heading], *rest)
+        return Player(None if cell is None else self._board.points[cell], ACTIONS[heading], *rest)  # type: ignore[arg-type]
 
     def _items(self, items: bytes, side: int) -> tuple[Point, ...]:
         half = slice(self._board.reds, None) if side else slice(self._board.reds)

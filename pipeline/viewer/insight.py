@@ -10,7 +10,6 @@ from pipeline.agents.mcts import Intent
 from pipeline.evolution.pilot import Pilot
 from pipeline.planning.search import ROOT, Search
 from pipeline.viewer.reels import PacManReel
-from sim.directions import OFFSETS
 from sim.drawing.scene import Mark, centres
 from sim.drawing.sprites import COSTUMES, GREEN, GREY, ORANGE, WHITE, YELLOW
 from sim.jit import kernel
@@ -18,6 +17,8 @@ from sim.mazes.layout import TILE
 from sim.pacman.driver import Driver
 from sim.pacman.state import Game
 from sim.pacman.world import World
+
+_BESIDE = np.array([(0, -2.6), (0, 1.6), (-3.4, -1.5), (3.4, -1.5)])  # labels, clear of Pac-Man even at an edge
 
 Insight = tuple[list[Mark], str]  # and a line of text
 
@@ -35,14 +36,14 @@ class AgentInsight:
             self.driver.reset(self.reel.seed, self.reel.board)
         world, game = self.driver.world, self.driver.game
         while len(self.seen) <= min(frame, self.reel.last - 1):
-            _think(self.agent, world, game, self.reel.seed)
+            think(self.agent, world, game, self.reel.seed)
             self.seen.append(_explain(self.agent, world, game))
             self.driver.step(self.reel.actions[len(self.seen) - 1])
         return self.seen[frame] if frame < len(self.seen) else ([], "the episode is over")
 
 
 @kernel
-def _think(agent: Any, world: World, game: Game, seed: int) -> int:
+def think(agent: Any, world: World, game: Game, seed: int) -> int:
     if game.status.tick == 0:
         agent.enter(0)
     if game.status.tick == game.status.level_start:
@@ -84,11 +85,7 @@ def _search_values(search: Search, world: World, game: Game) -> Insight:
     for direction in {arm % 4 for arm in arms}:
         best = max((arm for arm in arms if arm % 4 == direction), key=lambda arm: arms[arm].visits)
         text = f"{arms[best].promise - arms[chosen].promise:+.0f} ({arms[best].visits})"
-        marks.append(
-            Mark(
-                "text", [here + np.multiply(OFFSETS[direction], (3.6, 2))], GREEN if best == chosen else GREY, text=text
-            )
-        )
+        marks.append(Mark("text", [here + _BESIDE[direction]], GREEN if best == chosen else GREY, text=text))
     intent = f"; it means to {Intent(chosen // 4).name.lower()}" if hasattr(search.tactics, "errands") else ""
     return marks, f"last search: value beside the choice (and visits){intent}"
 
@@ -119,7 +116,7 @@ def _inputs(pilot: Pilot, world: World, game: Game) -> Insight:
     if kind == "Sensors":
         for direction in (way for way in range(4) if spot.exits >> way & 1):
             distance = encoder.moment.dot[direction] + 1
-            place = here + np.multiply(OFFSETS[direction], (3, 2))
+            place = here + _BESIDE[direction]
             marks.append(Mark("text", [place], GREEN, text=f"dot {distance}" if distance < 10_000 else "no dot"))
     return marks, _CAPTIONS.get(kind, "its inputs")
 

@@ -72,7 +72,7 @@ class Arcade(Theatre):
         self.reel.record(self.next_action())
         if self.reel.is_over:
             self.reel.seek(self.reel.last)
-            perform(self.this_run, self.command, self.files)
+            perform(self.this_run, self.command, lambda journal: self.files())
             self.message = "logged; R plays again"
             print(f"Score {self.reel.score}, logged in {self.this_run.folder}", flush=True)
         return True

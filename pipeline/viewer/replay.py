@@ -52,10 +52,10 @@ def replay(folder: Path, gif: Path | None, number: int | None, phase: str | None
         store.write_whole(gif, reel.as_gif())
         print(f"Wrote {gif}: {describe(row)}.")
     else:
-        Theatre(reel, f"paclab replay: {describe(row)}", _agent_views(recording, row, reel)).run()
+        Theatre(reel, f"paclab replay: {describe(row)}", agent_views(recording, row, reel)).run()
 
 
-def _agent_views(recording: Recording, row: Row, reel: Reel) -> list[View]:
+def agent_views(recording: Recording, row: Row, reel: Reel) -> list[View]:
     """There are none for a person, a user's class, or a network that was not kept."""
     if (
         not isinstance(reel, PacManReel)

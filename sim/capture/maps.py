@@ -4,7 +4,7 @@ import random
 from pathlib import Path
 
 from sim.errors import InputError, read_text, unknown
-from sim.mazes.files import read_cells
+from sim.mazes.grids import read_cells
 
 Map = tuple[str, ...]  # rows from the top, in the characters of a .lay file
 Cell = tuple[int, int]  # (column, row)

@@ -54,7 +54,7 @@ class Mark(NamedTuple):
     """Something drawn over a scene, to explain it."""
 
     kind: Literal["squares", "line", "box", "text"]
-    points: Sequence[Sequence[float]]  # centres; a line's corners; a box's two corners; a text's centre
+    points: Array | Sequence[Array | Sequence[float]]  # centres; a line's corners; a box's two corners; a text's centre
     colour: Colour
     size: float = 0.5  # of a square
     text: str = ""
@@ -110,8 +110,8 @@ def capture_scene(stage: Stage, field: Field, match: Match, hidden: Sequence[int
     for index, (player, (x, y)) in enumerate(zip(match.players, cell_centres(field, match.players["cell"]).tolist())):
         fear: Shape = "flashing" if player.scared < 8 and player.scared % 2 else "blue"
         shape: Shape = "pacman" if player.invading else fear if player.scared else "ghost"
-        place = (np.nan, np.nan) if index in hidden else (x, y)
-        actors.append(Actor(*place, shape, f"player{index}", _HEADINGS.get(player.heading, STILL), PLAYERS))
+        x = np.nan if index in hidden else x
+        actors.append(Actor(x, y, shape, f"player{index}", _HEADINGS.get(player.heading, STILL), PLAYERS))
     dots, capsules = (cell_centres(field, np.flatnonzero(items)) for items in (match.dots, match.capsules))
     status = match.status
     text = "match over" if status.over else f"move {status.moves} of {field.rules.max_moves}"

@@ -4,9 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.errors import InputError
 from sim.jit import Array, rule
 from sim.mazes.tables import Maze
 from sim.pacman.inputs.signals import Signals, emit
+
+MOST_SIGHTINGS = 200_000_000
 
 
 class Sightings(NamedTuple):
@@ -38,6 +41,10 @@ def tunnel_rows(maze: Maze) -> Array:
 
 def sightings(maze: Maze, things: Array, radius: int) -> Sightings:
     """What each position sees of `things`[board, row, column], in which 0 is nothing."""
+    if len(maze.spots) * window_size(radius) > MOST_SIGHTINGS:
+        raise InputError(
+            f"positions times window tiles is more than the limit of {MOST_SIGHTINGS:,}. Lower the radius."
+        )
     wraps, (rows, columns) = tunnel_rows(maze), np.nonzero(window_slots(radius) >= 0)
     margin = (radius, radius + 1)
     views = []

@@ -1,0 +1,56 @@
+"""What each swept setting did, from set-ups that differ in that setting alone."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from analysis.setups import Setup, differing_keys, spelt
+from analysis.statistics import Interval, difference_interval
+from analysis.tables import Table, span
+from pipeline.results.identity import LABEL_KEYS
+
+
+class Effect(NamedTuple):
+    key: str
+    before: Setup
+    after: Setup
+
+    @property
+    def change(self) -> str:
+        return f"{self.key}: {spelt(self.before.settings[self.key])} to {spelt(self.after.settings[self.key])}"
+
+    @property
+    def size(self) -> float:
+        return float(self.after.sample().mean() - self.before.sample().mean())
+
+    @property
+    def interval(self) -> Interval:
+        return difference_interval(self.after.sample(), self.before.sample())
+
+
+def effects(setups: Sequence[Setup]) -> list[Effect]:
+    """Each value against the first."""
+    found = []
+    for key in (
+        key for key in differing_keys([setup.settings for setup in setups]) if "." in key and key not in LABEL_KEYS
+    ):
+        families = defaultdict(list)
+        for setup in (setup for setup in setups if key in setup.settings):
+            rest = {name: value for name, value in setup.settings.items() if name != key and name not in LABEL_KEYS}
+            families[repr((sorted(rest.items()), sorted(setup.runs[0].record.sources.items())))].append(setup)
+        for first, *others in families.values():
+            found += [Effect(key, first, other) for other in others if other.settings[key] != first.settings[key]]
+    return found
+
+
+def effect_table(found: Sequence[Effect]) -> Table:
+    rows = [
+        {
+            "change": each.change,
+            "from": each.before.name,
+            "effect": f"{each.size:+.0f}",
+            "95% interval": span(each.interval, "{:+.0f}"),
+        }
+        for each in found
+    ]
+    return Table("effects", "Effects of settings", "The change in mean test score, with Welch's interval.", rows)

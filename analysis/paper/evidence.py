@@ -1,0 +1,47 @@
+"""Finding a table's set-ups, and the verdicts that their intervals allow."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.setups import Setup, spelt
+from analysis.statistics import Interval, difference_interval
+from analysis.tables import span
+
+Row = dict[str, str]
+
+
+class Evidence(NamedTuple):
+    setups: list[Setup]
+
+    def all(self, conditions: str) -> list[Setup]:
+        """Those with these settings, as in "ai=vector ghosts=none"; null stands for an absent one."""
+        wanted = [condition.split("=") for condition in conditions.split()]
+        return [setup for setup in self.setups if all(spelt(setup.settings.get(key)) == value for key, value in wanted)]
+
+    def one(self, conditions: str) -> Setup:
+        [setup] = self.all(conditions)
+        return setup
+
+
+def against_figure(interval: Interval, published: float, estimate: float) -> str:
+    """Where equal values gave no interval, the estimate stands in for it."""
+    low, high = (estimate, estimate) if np.isnan(interval).any() else interval
+    return "higher" if low > published else "lower" if high < published else "agrees"
+
+
+def on_claim(interval: Interval) -> str:
+    """Of a claim that something is above 0."""
+    return "holds" if interval[0] > 0 else "contradicted" if interval[1] < 0 else "undecided"
+
+
+def claim_row(claim: str, more: np.ndarray, less: np.ndarray, pattern: str = "{:.0f}") -> Row:
+    """For the claim that the first sample has the larger mean."""
+    interval = difference_interval(more, less)
+    return {
+        "claim": claim,
+        "ours": f"{pattern.format(more.mean())} against {pattern.format(less.mean())}",
+        "n": f"{len(more)}, {len(less)}",
+        "interval of the gap": span(interval, pattern.replace(":", ":+")),
+        "verdict": on_claim(interval),
+    }

@@ -1,0 +1,70 @@
+"""Table 3: AIPac's five flags, one at a time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from analysis.effects import Effect, effects
+from analysis.page import Section
+from analysis.paper.evidence import Evidence, Row, claim_row
+from analysis.setups import Setup
+from analysis.statistics import difference_interval
+from analysis.tables import Table, span
+from pipeline.config.aipac_names import AIPAC_NAMES
+
+FLAGS = ("DotWallSingleInput", "PelletInputs", "SingleGhostInput", "EnforceIntersections", "PenalizeLinks")
+VERDICTS = {1: "raises the score", -1: "lowers the score", 0: "no clear effect"}
+
+
+def _preset(setup: Setup) -> str:
+    return setup.settings.get("experiment", "defaults") + ", ghosts" * setup.has_ghosts
+
+
+def _sides(effect: Effect) -> tuple[Setup, Setup]:
+    off, on = sorted((effect.before, effect.after), key=lambda setup: setup.settings[effect.key])
+    return off, on
+
+
+def _row(flag: str, off: Setup, on: Setup) -> Row:
+    low, high = difference_interval(on.sample(), off.sample())
+    return {
+        "flag": flag,
+        "preset": _preset(off),
+        "n": off.size,
+        "off": f"{off.sample().mean():.0f}",
+        "on": f"{on.sample().mean():.0f}",
+        "interval of the change": span((low, high), "{:+.0f}"),
+        "verdict": VERDICTS[(low > 0) - (high < 0)],
+    }
+
+
+def _links(setup: Setup) -> np.ndarray:
+    return np.array([run.links for run in setup.runs], float)
+
+
+def _speeds(setup: Setup) -> np.ndarray:
+    """Ticks per CPU second, from the generations that are kept in memory."""
+    return np.array(
+        [
+            run.course["ticks"][-1] / (run.course["generation"][-1] + 1) / np.median(run.course["cpu_seconds"]) / 1e6
+            for run in setup.runs
+        ]
+    )
+
+
+def sections(evidence: Evidence) -> Iterator[Section]:
+    found = effects(evidence.setups)
+    pairs = {flag: [_sides(effect) for effect in found if effect.key == AIPAC_NAMES[flag]] for flag in FLAGS}
+    rows = [_row(flag, *pair) for flag in FLAGS for pair in pairs[flag]]
+    yield Table(
+        "flags", "3. Flags", "Mean test scores with ai=windowed. The write-up gives no figures for these.", rows
+    )
+    claims = [
+        claim_row(f"Links are more without the penalty ({_preset(off)})", _links(off), _links(on))
+        for off, on in pairs["PenalizeLinks"]
+    ]
+    for off, on in pairs["EnforceIntersections"]:
+        claims.append(
+            claim_row("EnforceIntersections is faster (M ticks per CPU s)", _speeds(on), _speeds(off), "{:.1f}")
+        )
+    yield Table("flags_claims", "3. Claims", "Links are those of each run's champion.", claims)

@@ -1,0 +1,71 @@
+"""What happened in logged episodes, found by playing them again."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from analysis.setups import Setup
+from pipeline.results.recordings import Recording
+from sim.directions import LETTERS
+from sim.mazes.distances import nearest_ways, position_distances
+from sim.mazes.layout import Layout, Point
+from sim.pacman.driver import Driver
+from sim.pacman.state import Mode
+from sim.pacman.world import World
+
+MOST_EPISODES, MOST_RUNS = 200, 20
+ATTACK_RANGE = 20  # ticks from Pac-Man within which a ghost is in on the catch
+
+
+class Footprints(NamedTuple):
+    """On the first maze of some test episodes."""
+
+    layout: Layout
+    world: World
+    episodes: int
+    visits: Counter[Point]  # ticks
+    deaths: Counter[Point]
+    left: np.ndarray  # [food]: episodes
+
+
+def footprints(setup: Setup) -> Footprints:
+    first = Recording(setup.runs[0].folder)
+    layouts, driver = first.layouts("test"), Driver(first.world("test"))
+    status, is_drawn = driver.game.status, setup.settings.get("test_maze", setup.settings["maze"]) == "random"
+    runs = setup.runs[: 1 if is_drawn else MOST_RUNS]
+    rows = [
+        row for run in runs for row in Recording(run.folder).rows(phase="test", board=0)[: MOST_EPISODES // len(runs)]
+    ]
+    visits, deaths, left = Counter[Point](), Counter[Point](), np.zeros(len(driver.game.food))
+    for row in rows:
+        path, died = [driver.reset(row["episode_seed"])[:2]], 0
+        for action in row["actions"]:
+            path.append(driver.step(LETTERS.index(action))[:2])
+            if status["level"]:
+                path.pop()
+                break
+            if row["deaths"] and status["deaths"] > died:
+                deaths[path[-2]], died = deaths[path[-2]] + 1, died + 1
+        visits.update(path)
+        left += driver.game.food * (status["level"] == 0)
+    return Footprints(layouts[0], driver.world, len(rows), visits, deaths, left)
+
+
+def attack_sides(setup: Setup) -> np.ndarray:
+    """For each first catch: from how many sides hunting ghosts were closing in, on the tick before it."""
+    sides = []
+    for run in setup.runs:
+        recording = Recording(run.folder)
+        driver = Driver(recording.world("test"))
+        spots, game, distances = driver.world.maze.spots, driver.game, position_distances(driver.world.maze)
+        for row in (row for row in recording.rows(phase="test") if row["deaths"]):
+            driver.reset(row["episode_seed"], row["board"])
+            for action in row["actions"][: row["first_death_tick"] - 1]:
+                driver.step(LETTERS.index(action))
+            here = spots[game.pacman.position]
+            hunters = spots["local"][game.ghosts["position"][game.ghosts["mode"] == Mode.HUNTING]]
+            near = [local for local in hunters if distances[game.pacman.position, local] <= ATTACK_RANGE]
+            ways = [nearest_ways(distances, here, int(here.exits), local, 1) for local in near]
+            sides.append(max(len({way & -way for way in ways}), 1))
+    return np.array(sides, float)

@@ -1,0 +1,190 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from helpers import QUICK, assert_same_logs, documented_file, logs, only_tests, run_folders, start_pipeline, wait_for
+from PIL import Image, ImageGrab
+
+from pipeline.results.recordings import Recording
+from pipeline.viewer.plans import views_of
+from pipeline.viewer.replay import agent_views, reel_of
+from sim.envs import CaptureEnv, PacManEnv
+
+CHEAP_SEARCH = "agent.simulations=10"
+
+
+class Screen:
+    def __init__(self, display):
+        self.display, self.env = display, os.environ | {"DISPLAY": display, "SDL_VIDEODRIVER": "x11"}
+
+    def xdotool(self, *words):
+        return subprocess.run(["xdotool", *words], env=self.env, capture_output=True, text=True).stdout.strip()
+
+    def focus(self, title):
+        window = wait_for(lambda: self.xdotool("search", "--onlyvisible", "--name", title))
+        self.xdotool("windowfocus", "--sync", window)
+        wait_for(lambda: self.look().any())
+
+    def look(self):
+        return np.asarray(ImageGrab.grab(xdisplay=self.display))
+
+    def settled(self):
+        """The picture, once it has stood still for a while."""
+        looks = []
+        wait_for(
+            lambda: (
+                len(looks.append(self.look()) or looks) > 8 and all((each == looks[-1]).all() for each in looks[-8:])
+            )
+        )
+        return looks[-1]
+
+
+@pytest.fixture
+def screen():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("Xvfb and xdotool are not installed")
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-noreset"], stdout=subprocess.PIPE, text=True
+    )
+    yield Screen(f":{server.stdout.readline().strip()}")
+    server.terminate()
+    server.communicate()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        "agent=random,greedy,tour,fsm ghosts=aipac rules=aipac,mspacman rules.levels=2",
+        "agent=fsm ghosts=none,greedy,astar,planner ghosts.speed=0.7",
+        f"agent=mcts,mcts_textbook ghosts=aipac {CHEAP_SEARCH}",
+        f"ai=windowed,global,vector,console,sensors ghosts=aipac {QUICK}",
+        "agent=mine.py:Mine ghosts=aipac",
+        "game=capture team=glob(*) rules=pacai,hidden,carry rules.max_moves=400",
+        "game=capture team=raiders.py maze=random",
+    ],
+)
+def test_every_replay_ends_on_its_logged_score_and_can_say_why(paclab, settings):
+    documented_file("mine.py")
+    documented_file("raiders.py")
+    assert paclab("maze=small" * ("capture" not in settings), settings, "episodes=2 -m")[0] == 0
+    for recording in map(Recording, run_folders()):
+        for row in recording.rows()[-4:]:
+            reel = reel_of(recording, row)
+            assert (abs(reel.score), reel.is_over) == (abs(row["score"]), True)
+        for view in agent_views(recording, row, reel) + views_of(reel):
+            assert all(view(frame, 2.0)[1] for frame in (0, reel.last // 2, reel.last))
+
+
+def test_a_replay_that_does_not_fit_its_log_is_refused(paclab):
+    paclab("agent=greedy maze=small episodes=1")
+    path = run_folders()[0] / "episodes.parquet"
+    pd.read_parquet(path).assign(score=1).to_parquet(path)
+    assert "logs 1 points" in paclab(f"replay {path.parent} --gif a.gif")[1]
+    assert "nothing logged with episode 5" in paclab(f"replay {path.parent} --episode 5")[1]
+    assert f"Try {path.parent}" in paclab("replay outputs")[1]
+
+
+@pytest.mark.parametrize("settings", ["agent=fsm ghosts=aipac", "game=capture", "agent=greedy rules=mspacman"])
+def test_a_gif_of_a_whole_game_is_small(paclab, settings):
+    paclab(settings, "episodes=2")
+    assert paclab(f"replay {run_folders()[0]} --gif new/best.gif")[0] == 0
+    with Image.open("new/best.gif") as gif:
+        assert gif.n_frames > 200
+    assert Path("new/best.gif").stat().st_size < 3e6
+
+
+def test_sprites_glide_through_the_tunnel_and_the_gate(paclab):
+    paclab("agent=tour ghosts=aipac maze=small rules.release_ticks=5 ghosts.speed=0.3 episodes=1")
+    recording = Recording(run_folders()[0])
+    reel = reel_of(recording, recording.pick())
+    moments = [reel.moment(frame, quarter / 4) for frame in range(1, reel.last + 1) for quarter in range(1, 5)]
+    steps = np.diff([[(actor.x, actor.y) for actor in scene.actors] for scene in moments], axis=0)
+    assert np.abs((steps + 9.5) % 19 - 9.5).max() < 0.2
+
+
+def test_the_environments_render():
+    for env, action in ((PacManEnv(render_mode="rgb_array"), 2), (CaptureEnv(render_mode="rgb_array"), 0)):
+        env.reset(seed=0)
+        before = env.render()
+        env.step(action)
+        assert (before.dtype, before.shape[2]) == (np.uint8, 3)
+        assert (env.render() != before).any()
+
+
+@pytest.mark.parametrize("command", ["play", f"{QUICK} watch=true"])
+def test_without_a_display_a_window_command_names_gif(paclab, command):
+    env = {
+        key: value for key, value in os.environ.items() if key not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+    }
+    process = start_pipeline(command, env=env)
+    [line] = process.communicate()[0].splitlines()
+    assert (process.returncode, "--gif" in line) == (2, True)
+
+
+def test_a_sweep_does_not_import_pygame(paclab):
+    code = "import sys, pipeline.__main__ as cli; cli.main(sys.argv[1:]); sys.exit('pygame' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code, *QUICK.split()]).returncode == 0
+    assert run_folders()
+
+
+def test_keyboard_play_remembers_an_early_turn_and_is_logged(paclab, screen):
+    game = start_pipeline("play maze=small rules.stall_ticks=12", env=screen.env)
+    screen.focus("paclab")
+    screen.xdotool("key", "Left", "sleep", "0.3", "keydown", "w")
+    wait_for(lambda: logs() and "finished" in (run_folders()[0] / "run.json").read_text())
+    screen.xdotool("keyup", "w", "key", "q")
+    assert "logged in" in game.communicate(timeout=60)[0]
+    [episode] = only_tests().itertuples()
+    reel = reel_of(Recording(run_folders()[0]), episode._asdict())
+    assert (episode.agent, episode.actions[0], episode.end) == ("human", "L", "stall")
+    assert reel.scene(reel.last).actors[-1].y < reel.scene(0).actors[-1].y
+
+
+def test_keyboard_play_steers_one_of_a_capture_team(paclab, screen):
+    game = start_pipeline("play game=capture rules.max_moves=24", env=screen.env)
+    screen.focus("paclab")
+    screen.xdotool("key", "Up")
+    wait_for(lambda: logs(name="matches"))
+    screen.xdotool("key", "Escape")
+    game.communicate(timeout=60)
+    [[match]] = (log.itertuples() for log in logs(name="matches").values())
+    reel = reel_of(Recording(run_folders()[0]), match._asdict())
+    assert (match.team, reel.scene(0).actors[0].y - reel.scene(24).actors[0].y) == ("human+baseline", 12)
+
+
+def test_the_replay_window_pauses_steps_rewinds_and_explains(paclab, screen):
+    paclab("agent=fsm ghosts=aipac episodes=1")
+    replay = start_pipeline(f"replay {run_folders()[0]}", env=screen.env)
+    screen.focus("replay")
+
+    def after(*keys):
+        before = screen.look()
+        screen.xdotool("key", *keys)
+        wait_for(lambda: (screen.look() != before).any())
+        return screen.settled()
+
+    start = after("space", "Home")
+    assert (after("shift+Right") != start).any()
+    assert (after("shift+Left") == start).all()
+    assert (after("v") != start).any()
+    screen.xdotool("key", "q")
+    assert (replay.communicate(timeout=60) and replay.returncode) == 0
+
+
+def test_the_monitor_switches_and_closes_without_changing_the_run(paclab, screen):
+    settings = "maze=small evolution.generations=3000 evolution.stop_at_ceiling=false"
+    run = start_pipeline(settings, "watch=true", env=screen.env)
+    screen.focus("Sleeping")
+    screen.xdotool("key", "b")
+    screen.focus("Active")
+    screen.xdotool("key", "b")
+    screen.focus("Sleeping")
+    screen.xdotool("key", "Escape")
+    assert "1 played" in run.communicate(timeout=120)[0]
+    paclab(settings, "out=unwatched")
+    assert_same_logs("outputs", "unwatched")
