@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench help
+.PHONY: run test test-slurm test-kills paper lint bench help
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 14
@@ -12,6 +12,15 @@ run: .venv/ready ## Evolve ten controllers, then compare them with the ceiling
 
 test: .venv/ready ## Run the tests
 	$(BIN)/python -m pytest -n 2
+
+test-slurm: .venv/ready ## Run sweeps on a one-node Slurm; needs root and Slurm's packages
+	bash tests/slurm.sh $(BIN)/python
+
+test-kills: .venv/ready ## Kill a sweep at 50 random moments, and compare it with one left alone
+	$(BIN)/python tests/kills.py
+
+paper: .venv/ready ## Reproduce the published tables
+	$(BIN)/python -m analysis paper
 
 lint: .venv/ready ## Check style, types and the direction of imports
 	$(BIN)/ruff check .

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tabulate import tabulate
 
-from benchmarks.measure import LARGE, command, episode_ticks, evolution, peer
+from benchmarks.measure import LARGE, command, episode_ticks, evolution, peer, search_ticks, whole_run
 from benchmarks.peers import env_steps
 from sim.envs import PacManEnv
 
@@ -42,6 +42,9 @@ def peers() -> Rows:
     ticks, generations = evolution(f"{PUBLISHED} ai=vector evolution.generations=100")
     yield versus("generations", generations, "neat-python", peer("neat_generations", 118, round(ticks / generations)))
 
+    seconds, moves = whole_run("game=capture episodes=4000")
+    yield versus("capture moves", moves / seconds, "edq-pacai", peer("pacai_moves"))
+
 
 def encodings() -> Rows:
     for ai, theirs in ORIGINAL.items():
@@ -50,10 +53,28 @@ def encodings() -> Rows:
         )
 
 
+def agents() -> Rows:
+    pairings = (
+        "greedy ghosts=aipac",
+        "tour",
+        *(f"fsm ghosts={kind}" for kind in ("aipac", "greedy", "astar", "planner")),
+    )
+    for pairing in pairings:
+        usual, large = (episode_ticks(f"agent={pairing} {maze}", 100) for maze in ("", LARGE))
+        yield {"ticks per CPU second": f"agent={pairing}", "usual maze": rate(usual), "10x area": rate(large)}
+    for pairing in ("mcts ghosts=aipac", "mcts_textbook ghosts=aipac"):
+        usual, large = (search_ticks(f"agent={pairing} rules.max_ticks=1000 {maze}") for maze in ("", LARGE))
+        yield {
+            "ticks per CPU second": f"agent={pairing}, simulated",
+            "usual maze": rate(usual),
+            "10x area": rate(large),
+        }
+
+
 def cores() -> Rows:
     for overrides in (
         "seed=0-5 evolution.generations=2500 evolution.stop_at_ceiling=false -m",
-        "ai=sensors ghosts=aipac evolution.generations=100",
+        "ai=sensors ghosts=aipac evolution.generations=80",
         f"{PUBLISHED} evolution.generations=600",
         "evolution.generations=4000 evolution.stop_at_ceiling=false",
     ):
@@ -74,7 +95,7 @@ def scale() -> Rows:
         yield {"one run on one core": name, "start to exit": f"{seconds:.1f} s", "memory": f"{megabytes:.0f} MB"}
 
 
-SECTIONS = {section.__name__: section for section in (peers, encodings, cores, scale)}
+SECTIONS = {section.__name__: section for section in (peers, encodings, agents, cores, scale)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:

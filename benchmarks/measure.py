@@ -5,8 +5,10 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pyarrow.parquet as pq
 
@@ -15,11 +17,12 @@ from pipeline.agents import agent_module
 from pipeline.config.compose import compose_sweep
 from pipeline.games import identify
 from pipeline.games.pacman import layouts_of
+from pipeline.results.identity import Run
 from pipeline.sweep.job import play_run
 from pipeline.sweep.plan import rehearse
 from sim.chance import Purpose
 from sim.pacman.episodes import draw_fixtures, play
-from sim.pacman.world import build_world
+from sim.pacman.world import World, build_world
 
 PEERS = Path(__file__).parents[1] / ".venv-peers/bin/python"
 LARGE = "maze=random maze.width=91 maze.height=102"  # ten times the usual area
@@ -38,26 +41,55 @@ def peer(name: str, *arguments: object) -> float:
 
 
 def settings(overrides: str) -> list[str]:
-    return [*([] if "maze=" in overrides else MAZE), *overrides.split()]
+    return [*([] if "maze=" in overrides or "game=capture" in overrides else MAZE), *overrides.split()]
+
+
+def _world_and_agent(overrides: str) -> tuple[World, Any]:
+    [config] = compose_sweep(settings(overrides))
+    world = build_world(layouts_of(identify(config), "test"), config.rules, config.ghosts)
+    return world, agent_module(config.agent.name).build(config.agent, world)
 
 
 def episode_ticks(overrides: str, episodes: int) -> float:
     """Ticks per CPU second of the bare episode loop."""
-    [config] = compose_sweep(settings(overrides))
-    world = build_world(layouts_of(identify(config), "test"), config.rules, config.ghosts)
-    agent = agent_module(config.agent.name).build(config.agent, world)
+    world, agent = _world_and_agent(overrides)
     fixtures = draw_fixtures(world, 0, Purpose.TEST, episodes)
     return per_cpu_second(lambda: int(play(agent, world, fixtures).status["tick"].sum()))
 
 
-def evolution(overrides: str) -> tuple[float, float]:
-    """Ticks and generations per CPU second of a whole run on one core, its files included."""
+def whole_run(overrides: str) -> tuple[float, float]:
+    """CPU seconds for a whole run that does not evolve, its files included, and the ticks or moves that it logs."""
+    with _played(overrides) as (run, spent):
+        name, column = ("matches", "moves") if run.config.game == "capture" else ("episodes", "ticks")
+        return spent, pq.read_table(run.folder / f"{name}.parquet")[column].to_numpy().sum()
+
+
+def search_ticks(overrides: str) -> float:
+    """Ticks that a search simulates per CPU second."""
+    world, search = _world_and_agent(overrides)
+    fixtures = draw_fixtures(world, 0, Purpose.TEST, 1)
+
+    def work() -> int:
+        search.tally.ticks = 0
+        play(search, world, fixtures)
+        return int(search.tally.ticks)
+
+    return per_cpu_second(work)
+
+
+@contextmanager
+def _played(overrides: str) -> Iterator[tuple[Run, float]]:
     with tempfile.TemporaryDirectory() as out:
         run = identify(compose_sweep([*settings(overrides), f"out={out}"])[0])
         rehearse([run])
         started = time.process_time()
         play_run(run, "", 1)
-        spent = time.process_time() - started
+        yield run, time.process_time() - started
+
+
+def evolution(overrides: str) -> tuple[float, float]:
+    """Ticks and generations per CPU second of a whole run on one core, its files included."""
+    with _played(overrides) as (run, spent):
         ticks = pq.read_table(run.folder / "generations.parquet")["ticks"].to_numpy()
     return ticks.sum() / spent, len(ticks) / spent
 

@@ -88,6 +88,30 @@ def neat_generations(inputs: str, activations: str) -> float:
     return per_cpu_second(lambda: (population.run(evaluate, 1), 1)[1])
 
 
+def pacai_moves() -> float:
+    """Baseline against baseline on its default map, with no display and no log."""
+    import logging
+
+    import pacai.capture.bin
+
+    arguments = [
+        "--ui",
+        "null",
+        "--red-team",
+        "capture-team-baseline",
+        "--blue-team",
+        "capture-team-baseline",
+        "--quiet",
+    ]
+
+    def work() -> int:
+        logging.disable()
+        _, results = pacai.capture.bin.main(arguments)
+        return sum(len(result.history) for result in results)
+
+    return per_cpu_second(work)
+
+
 if __name__ == "__main__":
     with contextlib.redirect_stdout(sys.stderr):
         os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})  # idle helper threads would count against the peer

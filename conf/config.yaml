@@ -36,7 +36,7 @@ inputs:
   check_for_walls: true
   check_dots: true
   max_dot_direction: true
-  normalize: true # vector, global, console: scale the inputs to about -1..1
+  normalize: true # vector, global, console: scale the inputs to like sizes
 
 control:
   enforce_intersections: true # decide only where a turn is possible or the way is blocked

@@ -7,7 +7,7 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline.config.catalogue import BORROWED, Catalogue
+from pipeline.config.catalogue import Catalogue
 from sim.errors import InputError
 from sim.program import exit_code, run_program
 
@@ -61,11 +61,14 @@ def _run(program: str, words: list[str]) -> int:
 
 def _parser(program: str) -> argparse.ArgumentParser:
     catalogue = Catalogue()
-    groups = (f"{group}={','.join(catalogue.options(group))}" for group in sorted(catalogue.groups - BORROWED.keys()))
+    groups = []
+    for group in ("agent", "ai", "ghosts", "rules", "maze", "experiment", "team"):
+        options = " ".join(option for option in catalogue.options(group) if not option.startswith("paper_"))
+        groups.append(textwrap.fill(options, 79, initial_indent=f"{group + '=':12}", subsequent_indent=" " * 12))
     parser = argparse.ArgumentParser(
         program,
         usage="%(prog)s [play] [key=value ...] [-m]",
-        epilog=EXAMPLES + textwrap.fill("  ".join(groups).replace(",", ", "), 80).replace(", ", ","),
+        epilog=EXAMPLES + "\n".join(groups),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("overrides", nargs="*", help=argparse.SUPPRESS)

@@ -30,7 +30,7 @@ def run_program(main: Callable[[], int]) -> None:
     """Run a command line as the whole process. Ctrl-C ends it even while a kernel keeps Python waiting."""
     heard, told = socket.socketpair()
     told.setblocking(False)
-    signal.set_wakeup_fd(told.fileno())
+    signal.set_wakeup_fd(told.detach())
 
     def watch() -> None:
         while heard.recv(1)[0] != signal.SIGINT:

@@ -75,7 +75,7 @@ def start_pipeline(*arguments, **options):
     return subprocess.Popen([sys.executable, "-m", "pipeline", *words], start_new_session=True, **pipes, **options)
 
 
-def wait_for(condition, seconds=120):
+def wait_for(condition, seconds=90):
     """The limit only keeps a broken test from hanging."""
     deadline = time.monotonic() + seconds
     while not (found := condition()):

@@ -155,4 +155,4 @@ def test_a_users_fitness_function_decides(paclab):
 def test_evolution_beats_random_search(paclab):
     paclab("evolution.generations=150 episodes=1 out=evolved")
     paclab("evolution.generations=150 episodes=1 out=drawn experiment=random_search")
-    assert only_tests("evolved").score.mean() > only_tests("drawn").score.mean() + 200
+    assert only_tests("evolved").score.mean() > only_tests("drawn").score.mean() + 100

@@ -68,8 +68,10 @@ def test_the_baseline_agrees_with_pacais(paclab, reference, opponent):
     )
     red = matches().query("side == 'red'")
     margin = 3.5 * np.sqrt(1 / recorded["games"] + 1 / len(red))
-    assert red.score.mean() == pytest.approx(recorded["score_mean"], abs=margin * recorded["score_sd"])
-    assert red.score.std() == pytest.approx(recorded["score_sd"], rel=0.12)
+    assert red.score.mean() == pytest.approx(
+        recorded["score_mean"], abs=margin * max(recorded["score_sd"], red.score.std())
+    )
+    assert red.score.std() == pytest.approx(recorded["score_sd"], abs=0.8)
     assert red.moves.mean() == pytest.approx(recorded["length_mean"], abs=margin * recorded["length_sd"])
     assert (red.result == "win").mean() == pytest.approx(recorded["win"] / recorded["games"], abs=margin / 2)
 

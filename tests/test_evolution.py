@@ -88,8 +88,8 @@ def test_the_network_agrees_with_neat_pythons(seed):
     cases = np.random.default_rng(seed).normal(size=(5, 6))
     for genome in range(30):
         theirs = neat.nn.FeedForwardNetwork(
-            range(FIRST_INPUT, FIRST_INPUT + 6),
-            range(FIRST_OUTPUT, FIRST_OUTPUT + 4),
+            [*range(FIRST_INPUT, FIRST_INPUT + 6)],
+            [*range(FIRST_OUTPUT, FIRST_OUTPUT + 4)],
             node_evals(brood.genome(genome)),
         )
         assert answers(brood, genome, cases, 4) == pytest.approx(

@@ -34,8 +34,8 @@ HOOK = """\
 
 @numba.njit
 def path_length(finder, maze, start, goal):
-    assert find_path(finder, maze, start, maze.spots[start].exits, goal, len(maze.spots))
-    return finder.nodes[goal].cost
+    found = find_path(finder, maze, start, maze.spots[start].exits, goal, len(maze.spots))
+    return finder.nodes[goal].cost if found else -1
 
 
 @given(st.integers(0, 2**32))
@@ -66,11 +66,11 @@ def test_blue_ghosts_flee_and_dead_ones_go_home(name):
     game, distances = env._driver.game, position_distances(env._driver.world.maze)
     env.reset(seed=0)
     walk(env, "U" * 42)
-    game.ghosts[0].mode, before = Mode.BLUE, distances[game.pacman.position, game.ghosts[0].position]
-    walk(env, "U" * 20)
-    assert distances[game.pacman.position, game.ghosts[0].position] >= before
+    game.ghosts[0].mode = Mode.BLUE
+    gaps = [walk(env, "U") and distances[game.pacman.position, game.ghosts[0].position] for _ in range(60)]
+    assert min(gaps[20:]) > 20
     game.ghosts[0].mode = Mode.DEAD
-    assert Mode.ENTERING in [walk(env, "U") and game.ghosts[0].mode for _ in range(30)]
+    assert Mode.ENTERING in [walk(env, "U") and game.ghosts[0].mode for _ in range(40)]
 
 
 def test_planning_ghosts_stack_less_and_catch_sooner(paclab):

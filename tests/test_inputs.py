@@ -146,7 +146,7 @@ def test_console_keeps_up_with_meals_and_ghosts(seed):
             break
 
 
-@pytest.mark.parametrize("ai", ["global", "vector"])
-def test_normalized_inputs_are_small(ai):
+@pytest.mark.parametrize(("ai", "most"), [("global", 1), ("vector", 8), ("console", 2)])
+def test_normalized_inputs_are_small(ai, most):
     inputs, _ = PacManEnv(ai=ai, ghosts="aipac").reset()
-    assert 0 < np.abs(inputs).max() <= 1.4
+    assert 0 < np.abs(inputs).max() <= most

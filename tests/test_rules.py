@@ -118,7 +118,7 @@ def test_a_copied_state_plays_on_alike(seed):
     assert (original.game.memory == copy.game.memory).all()
 
 
-@pytest.mark.parametrize("ai", ["windowed", "global", "vector", "console"])
+@pytest.mark.parametrize("ai", ["windowed", "global", "vector", "console", "sensors"])
 def test_gymnasium_accepts_the_environment(ai):
     check_env(gymnasium.make("paclab/PacMan-v0", ai=ai, ghosts="aipac").unwrapped)
 

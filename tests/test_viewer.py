@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -26,9 +27,13 @@ class Screen:
         return subprocess.run(["xdotool", *words], env=self.env, capture_output=True, text=True).stdout.strip()
 
     def focus(self, title):
-        window = wait_for(lambda: self.xdotool("search", "--onlyvisible", "--name", title))
-        self.xdotool("windowfocus", "--sync", window)
+        def listed():
+            tree = subprocess.run(["xwininfo", "-root", "-tree"], env=self.env, capture_output=True, text=True).stdout
+            return re.search(rf'(0x\w+) "[^"]*{title}', tree)
+
+        wait_for(listed)
         wait_for(lambda: self.look().any())
+        self.xdotool("windowfocus", "--sync", listed()[1], "sleep", "0.2")
 
     def look(self):
         return np.asarray(ImageGrab.grab(xdisplay=self.display))
@@ -46,8 +51,8 @@ class Screen:
 
 @pytest.fixture
 def screen():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("Xvfb and xdotool are not installed")
+    if not all(map(shutil.which, ("Xvfb", "xdotool", "xwininfo"))):
+        pytest.skip("Xvfb, xdotool and xwininfo are not installed")
     server = subprocess.Popen(
         ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x900x24", "-noreset"], stdout=subprocess.PIPE, text=True
     )
@@ -108,7 +113,7 @@ def test_sprites_glide_through_the_tunnel_and_the_gate(paclab):
 
 
 def test_the_environments_render():
-    for env, action in ((PacManEnv(render_mode="rgb_array"), 2), (CaptureEnv(render_mode="rgb_array"), 0)):
+    for env, action in ((PacManEnv(render_mode="rgb_array"), 2), (CaptureEnv(render_mode="rgb_array"), 1)):
         env.reset(seed=0)
         before = env.render()
         env.step(action)

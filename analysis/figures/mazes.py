@@ -31,8 +31,7 @@ def _draw(axes: Axes, found: Footprints, tiles: np.ndarray, counts: np.ndarray, 
     if len(tiles):
         order, size = np.argsort(counts), (150 / max(walls.shape)) ** 2
         xs, ys = tiles[order].T + 0.5
-        dots = axes.scatter(xs, ys,, c=counts[order] / found.episodes, s=size, cmap="viridis_r", vmin=0, linewidths=0
-        )
+        dots = axes.scatter(xs, ys, c=counts[order] / found.episodes, s=size, cmap="viridis_r", vmin=0, linewidths=0)
         axes.figure.colorbar(dots, cax=axes.inset_axes((1.02, 0, 0.04, 1)))
     axes.set(xticks=[], yticks=[], xlim=(-0.5, walls.shape[1] - 0.5))
     axes.set_title(title if len(tiles) else f"{title}: none", fontsize=9)

@@ -50,8 +50,7 @@ def champions(setups: Sequence[Setup], note: str) -> Picture:
             LineCollection(lines, colors=colours, linewidths=[0.4 + 1.4 * abs(weight) for weight in weights])
         )
         xs, ys = zip(*diagram.places.values())
-        axes.scatter(xs, ys,, s=[30 if x else 5 for x, _ in diagram.places.values()], color=".2", zorder=3
-        )
+        axes.scatter(xs, ys, s=[30 if x else 5 for x, _ in diagram.places.values()], color=".2", zorder=3)
         inputs = sum(x == 0 for x, _ in diagram.places.values())
         for number, name in diagram.names.items():
             x, y = diagram.places[number]

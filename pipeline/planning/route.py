@@ -48,10 +48,9 @@ class Program:
             self.require([*odd, *self._finishing(node), (("pairs", node), -2)], *[-(node == graph.start)] * 2)
             visits = ("visits", node)
             self.require([(visits, 1)], node in graph.needed, 1)
-            for variable in (
-                [] if node in graph.needed else [each for each, _, use, end in touching if use.walks or use.spurs[end]]
-            ):
-                self.require([(visits, 1), (name, -1)], 0, 1)
+            for name, _, use, end in touching:
+                if node not in graph.needed and (use.walks or use.spurs[end]):
+                    self.require([(visits, 1), (name, -1)], 0, 1)
             if node != graph.start:
                 self.join({node})
 

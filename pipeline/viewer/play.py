@@ -21,6 +21,7 @@ from sim.capture.field import EAST, NORTH, RED, SOUTH, STOP, WEST, build_field
 from sim.capture.matches import Result, spelt
 from sim.chance import Purpose, draw_seeds
 from sim.directions import DOWN, LEFT, RIGHT, STILL, UP, has
+from sim.drawing.window import screen_room
 from sim.errors import InputError
 from sim.pacman.episodes import draw_fixtures, new_outcomes
 from sim.pacman.world import build_world
@@ -139,6 +140,7 @@ class CaptureArcade(Arcade):
 
 
 def play(config: Config, command: str) -> None:
+    screen_room()
     run = identify(replace(config, agent=Named(name="random"), episodes=1))
     if config.game == "pacman":
         config = replace(run.config, agent=Named(name="human"))

@@ -7,7 +7,6 @@ import numpy as np
 from sim.capture.field import STOP, Field
 from sim.capture.rules import legal_actions
 from sim.capture.state import Match
-from sim.directions import has
 from sim.jit import Array, allocating_kernel
 
 
@@ -47,4 +46,4 @@ def observe_planes(field: Field, view: Match, viewer: int, walls: Array) -> tupl
             here[Plane.SCARED] += player.scared
             here[Plane.CARRYING] += player.carrying
     legal = legal_actions(field, view, viewer)
-    return planes, np.array([has(legal, action) for action in range(STOP + 1)], np.int8)
+    return planes, np.array([legal >> action & 1 for action in range(STOP + 1)]).astype(np.int8)

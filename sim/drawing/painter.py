@@ -65,7 +65,7 @@ class Painter:
 
     def _mark(self, board: pygame.Surface, marks: Sequence[Mark]) -> None:
         for mark in marks:
-            points = (np.reshape(mark.points, (-1, 2)) * self.tile).tolist()
+            points = (np.array(mark.points, float).reshape(-1, 2) * self.tile).tolist()
             if mark.kind == "squares":
                 square = pygame.Surface((max(round(mark.size * self.tile), 2),) * 2)
                 square.fill(mark.colour)

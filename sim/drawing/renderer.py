@@ -6,15 +6,15 @@ import pygame
 
 from sim.drawing.painter import Painter
 from sim.drawing.scene import Scene, Stage
-from sim.drawing.window import Window, screen_room
+from sim.drawing.window import Window
 from sim.jit import Array
 
-ROOM = (1000, 1000)
+ROOM = (1200, 700)
 
 
 class Renderer:
     def __init__(self, stages: Sequence[Stage], mode: str, rate: int) -> None:
-        self.painter, self.rate = Painter(stages, screen_room() if mode == "human" else ROOM, 16), rate
+        self.painter, self.rate = Painter(stages, ROOM, 16), rate
         self.window = Window(self.painter.surface.size, "paclab") if mode == "human" else None
 
     def render(self, scene: Scene) -> Array | None:

@@ -1,6 +1,8 @@
 """A window on the screen."""
 
+import contextlib
 import os
+import sys
 
 import pygame
 
@@ -11,12 +13,13 @@ FRAMES_PER_SECOND = 60
 
 def screen_room() -> tuple[int, int]:
     """The pixels that a window may take up. Refuses if there is no display."""
-    try:
-        pygame.display.init()
-        is_real = pygame.display.get_driver() not in ("offscreen", "dummy") or "SDL_VIDEODRIVER" in os.environ
-    except pygame.error:
-        is_real = False
-    if not is_real:
+    # Left to search on its own, SDL would print complaints of its own and settle for a screen that nobody sees.
+    is_named = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")))
+    with contextlib.suppress(pygame.error):
+        if is_named:
+            pygame.display.init()
+    is_open = pygame.display.get_init()
+    if not is_open or (pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ):
         raise InputError("there is no display for a window. `replay RUN_FOLDER --gif FILE` needs none.")
     width, height = pygame.display.get_desktop_sizes()[0]
     return int(0.95 * width), int(0.88 * height)
@@ -24,6 +27,7 @@ def screen_room() -> tuple[int, int]:
 
 class Window:
     def __init__(self, size: tuple[int, int], title: str) -> None:
+        pygame.display.init()
         pygame.display.set_caption(title)
         self.screen, self.clock = pygame.display.set_mode(size), pygame.time.Clock()
 

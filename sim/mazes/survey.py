@@ -109,7 +109,7 @@ def _find_cage(layout: Layout, reachable: Array) -> Cage | None:
     door = ((first + last + 1) * TILE // 2 - TILE, (row - 2) * TILE)
     if row < 2 or not reachable[door[1] // STEP, door[0] // STEP]:
         raise Flaw("the gate needs a corridor right above it", first, row)
-    blocked = layout.tiles(WALL)[row + 1 : row + 3].max(axis=0)
+    blocked = layout.tiles(WALL)[row + 1 : row + 3].max(axis=0, initial=False)
     before, after = np.flatnonzero(blocked[:first]), np.flatnonzero(blocked[first:]) + first
     inside_y = (row + 1) * TILE
     if not (before.size and after.size and after[0] > last and row + 3 < layout.height):

@@ -37,7 +37,7 @@ def ticks_to_door(world: World, ghost: Record, home: Record) -> int:
 @rule
 def leave_if_due(world: World, game: Game, ghost: Record, home: Record) -> None:
     """Set out in time to be in the maze on the tick that the schedule gives."""
-    if ghost.due - game.status.tick <= ticks_to_door(world, ghost, home) + 1:
+    if ghost.due - game.status.tick <= ticks_to_door(world, ghost, home) + 2:  # its next pace may cost one
         ghost.mode = Mode.LEAVING
 
 

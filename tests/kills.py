@@ -1,0 +1,35 @@
+"""make test-kills: a sweep killed with SIGKILL at 50 random moments ends with the same logs as one left alone."""
+
+import os
+import random
+import signal
+import subprocess
+import tempfile
+from pathlib import Path
+
+from helpers import assert_same_logs, run_folders, start_pipeline
+
+KILLS = 50
+SWEEP = "agent=neat,mcts ghosts=none,aipac agent.simulations=100 evolution.generations=1200 evolution.stop_at_ceiling=false -m"
+
+if __name__ == "__main__":
+    os.chdir(tempfile.mkdtemp())
+    moments, kills, seeds = random.Random(0), 0, 0
+    # Seeds are added until the sweep has been long enough to be killed that often.
+    while kills < KILLS:
+        sweep = start_pipeline(SWEEP, f"seed=0-{seeds}")
+        try:
+            print(sweep.communicate(timeout=moments.uniform(0.5, 7))[0].splitlines()[-2])
+            seeds += 1
+        except subprocess.TimeoutExpired:
+            (os.killpg if moments.random() < 0.5 else os.kill)(sweep.pid, signal.SIGKILL)
+            sweep.communicate()
+            kills += 1
+    for out in ("outputs", "alone"):
+        sweep = start_pipeline(SWEEP, f"seed=0-{seeds} out={out}")
+        printed = sweep.communicate()[0]
+        assert sweep.returncode == 0, printed
+    assert_same_logs("outputs", "alone")
+    print(
+        f"{kills} kills: all {len(run_folders())} runs have the same logs as those left alone. They are in {Path.cwd()}."
+    )

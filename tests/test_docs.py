@@ -1,0 +1,52 @@
+"""The commands and code in the manual run, on small budgets."""
+
+import re
+import shlex
+
+import pytest
+from helpers import ROOT, documented_file
+
+import analysis.__main__
+from sim.mazes.files import parse_text
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SMALL = "evolution.generations=2 evolution.population=8 evolution.validation_episodes=2 episodes=2"
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.DOTALL)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name)
+def test_a_pages_commands_and_code_run(paclab, page):
+    for name in ("mine.py", "raiders.py", "hurry.py"):
+        documented_file(name)
+    commands = [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
+    for _, _, module, *words in (words for words in commands if words[:2] == ["python", "-m"]):
+        if module == "analysis":
+            assert analysis.__main__.main(words) == 0
+        else:
+            code, printed = paclab(words, "episodes=2" if "game=capture" in words else SMALL)
+            assert code == 0, printed
+    for code in blocks(page, "python"):
+        exec(code, {})
+
+
+def test_the_documented_maze_loads():
+    [text] = blocks(ROOT / "docs/rules.md", "text")
+    assert parse_text(text).ceiling == 820
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+        assert (page.parent / target).exists(), target
+
+
+def test_help_fits_a_screen(paclab, capsys, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    with pytest.raises(SystemExit):
+        paclab("--help")
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) <= 24 and max(map(len, lines)) <= 80
+    assert any("seed=0-9" in line for line in lines)

@@ -1,0 +1,50 @@
+"""A run's identity must change whenever its results do.
+
+If a result here changes, raise the VERSION of the rules or of that agent or team, and add the new line that the
+failure shows. If only an identity changes, a new setting lacks its neutral default.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from helpers import QUICK, ROOT, logs, run_folders
+
+import analysis
+from analysis.__main__ import main
+from pipeline.evolution.snapshot import Snapshot
+from pipeline.results.identity import digest
+from pipeline.results.journal import unpack
+from pipeline.results.store import SNAPSHOT
+
+PINS = json.loads((ROOT / "tests/pins.json").read_text())
+SWEEPS = [
+    f"{QUICK} ai=glob(*) ghosts=none,aipac",
+    f"{QUICK} experiment=aipac",
+    "maze=small episodes=3 agent=random,greedy,tour,fsm,mcts,mcts_textbook ghosts=aipac agent.simulations=20",
+    "maze=random episodes=3 agent=fsm rules=mspacman ghosts=aipac,greedy,astar,planner",
+    "game=capture maze=random episodes=2 team=glob(*) rules=pacai,hidden,carry rules.max_moves=500",
+]
+
+
+@pytest.mark.parametrize("sweep", SWEEPS)
+def test_results_are_those_pinned_to_their_identity(paclab, sweep):
+    assert paclab(sweep, "-m")[0] == 0
+    played = logs() | logs(name="matches")
+    results = {folder: digest([log.score.tolist(), log.actions.tolist()]) for folder, log in played.items()}
+    assert results == {folder: PINS.get(folder) for folder in results}
+
+
+def test_runs_of_format_1_still_open(paclab):
+    shutil.copytree(ROOT / "tests/format1", "outputs")
+    results = analysis.load()
+    assert (len(results.runs), results.left_out) == (4, {})
+    assert (len(results.episodes), len(results.generations), len(results.matches)) == (41, 4, 4)
+    assert main([]) == 0
+    assert "cannot be drawn" not in Path("outputs/report/index.html").read_text()
+    for folder in run_folders():
+        assert paclab(f"replay {folder} --gif replay.gif")[0] == 0
+    [neat] = Path("outputs").glob("neat_*")
+    assert paclab(f"agent=saved agent.run={neat} episodes=1 out=saved")[0] == 0
+    assert unpack(neat / SNAPSHOT, Snapshot)
