@@ -153,13 +153,13 @@ def test_keyboard_play_remembers_an_early_turn_and_is_logged(paclab, screen):
 def test_keyboard_play_steers_one_of_a_capture_team(paclab, screen):
     game = start_pipeline("play game=capture rules.max_moves=24", env=screen.env)
     screen.focus("paclab")
-    screen.xdotool("key", "Up")
+    screen.xdotool("key", "Right")
     wait_for(lambda: logs(name="matches"))
     screen.xdotool("key", "Escape")
     game.communicate(timeout=60)
     [[match]] = (log.itertuples() for log in logs(name="matches").values())
     reel = reel_of(Recording(run_folders()[0]), match._asdict())
-    assert (match.team, reel.scene(0).actors[0].y - reel.scene(24).actors[0].y) == ("human+baseline", 12)
+    assert (match.team, reel.scene(24).actors[0].x - reel.scene(0).actors[0].x) == ("human+baseline", 4)
 
 
 def test_the_replay_window_pauses_steps_rewinds_and_explains(paclab, screen):

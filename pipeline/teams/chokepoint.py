@@ -21,7 +21,7 @@ from pipeline.teams.reflex import (
 )
 from sim.capture.field import STOP, Field
 from sim.capture.state import PLAYERS, Match
-from sim.chance import below, new_stream, seed_player
+from sim.chance import below, new_stream, seed_player, uniform
 from sim.directions import OPPOSITE
 from sim.jit import Array, Record, fields, rule
 from sim.mazes.distances import FAR
@@ -91,7 +91,10 @@ class Chokepoint(NamedTuple):
         if plan.target == NOBODY:  # without the midpoint, it wanders on its own side as the baseline does
             return value - 100.0 * (field.cells[cell].side != index % 2 or action == STOP)
         if plan.attacks:
-            # Stopping is worse than a step back, or two attackers would face each other at the border for ever.
+            # Near a ghost it seldom waits or turns back, and at home it feints, or the two would mirror each other.
+            is_held_off = threat_distance(field, view, index % 2, player.cell) <= 6
+            value -= 2.1 * (is_held_off and action == OPPOSITE[player.heading])
+            value -= 3 * uniform(self.stream) if is_held_off and not player.invading else 0
             return value - field.distances[cell, plan.target] - 2.5 * (action == STOP)
         return value - field.distances[cell, plan.target] - 3.0 * (field.cells[cell].side != index % 2)
 

@@ -9,6 +9,7 @@ from msgspec import Meta
 from pipeline.agents import Named
 from pipeline.teams import baseline
 from pipeline.teams.reflex import (
+    NOBODY,
     best_action,
     nearest_invader,
     nearest_of,
@@ -18,6 +19,7 @@ from pipeline.teams.reflex import (
     try_action,
 )
 from sim.capture.field import STOP, Field
+from sim.capture.sight import manhattan
 from sim.capture.state import PLAYERS, Match
 from sim.directions import OPPOSITE
 from sim.jit import Array, rule
@@ -59,8 +61,9 @@ class Roles(NamedTuple):
         player = view.players[index]
         if player.cell == field.starts[index]:
             self.roles[index] = Role.GO_TO_CENTRE
-        _, distance, _ = nearest_invader(field, view, index % 2, player.cell, True)
-        if distance < self.alert and not player.scared:
+        invader, _, _ = nearest_invader(field, view, index % 2, player.cell, True)
+        is_near = invader != NOBODY and manhattan(field, player.cell, view.players[invader].cell) < self.alert
+        if is_near and not (player.scared or player.invading):
             self.roles[index] = Role.DEFEND
         elif self.roles[index] != Role.GO_TO_CENTRE or player.cell == self.centres[index]:
             self.roles[index] = Role.ATTACK
