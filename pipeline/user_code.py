@@ -14,7 +14,8 @@ from typing import Any
 
 import numpy as np
 
-from sim.errors import InputError, Settings, unknown
+from sim.errors import InputError, unknown
+from sim.settings import Settings
 
 
 class UserOptions(Settings, frozen=True):

@@ -16,7 +16,7 @@ from sim.capture.planes import new_planes, observe_planes
 from sim.capture.state import PLAYERS
 from sim.directions import has
 from sim.drawing.scene import Scene, Stage, capture_scene, capture_stage, pacman_scene, pacman_stage
-from sim.errors import InputError, checked, unknown
+from sim.errors import InputError, unknown
 from sim.jit import Array
 from sim.mazes.files import load_mazes
 from sim.pacman.driver import Driver
@@ -24,6 +24,7 @@ from sim.pacman.inputs import build_encoder
 from sim.pacman.inputs.options import Inputs, frame_of
 from sim.pacman.state import END_NAMES, End
 from sim.pacman.world import build_world, named_ghosts, named_rules
+from sim.settings import checked
 
 LARGEST_INPUT = 2**16  # no encoding passes this, raw or scaled
 RENDER_MODES = ["human", "rgb_array"]

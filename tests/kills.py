@@ -10,7 +10,8 @@ from pathlib import Path
 from helpers import assert_same_logs, run_folders, start_pipeline
 
 KILLS = 50
-SWEEP = "agent=neat,mcts ghosts=none,aipac agent.simulations=100 evolution.generations=1200 evolution.stop_at_ceiling=false -m"
+SWEEP = "agent=neat,mcts ghosts=none,aipac agent.simulations=100"
+SWEEP += " evolution.generations=1200 evolution.stop_at_ceiling=false -m"
 
 if __name__ == "__main__":
     os.chdir(tempfile.mkdtemp())
@@ -30,6 +31,4 @@ if __name__ == "__main__":
         printed = sweep.communicate()[0]
         assert sweep.returncode == 0, printed
     assert_same_logs("outputs", "alone")
-    print(
-        f"{kills} kills: all {len(run_folders())} runs have the same logs as those left alone. They are in {Path.cwd()}."
-    )
+    print(f"{kills} kills: all {len(run_folders())} runs equal those left alone, in {Path.cwd()}.")

@@ -136,7 +136,7 @@ def test_cfg_prints_and_runs_nothing(paclab):
 def test_a_users_config_folder(paclab):
     Path("mine/experiment").mkdir(parents=True)
     Path("mine/experiment/tiny.yaml").write_text(
-        "# @package _global_\ndefaults:\n  - override /agent: random\nseed: 0-2\nepisodes: 2\n"
+        "---\ndefaults:\n  - override /agent: random\nseed: 0-2\nepisodes: 2\n"
     )
     assert "3 played" in paclab("--config-dir mine experiment=tiny")[1]
     Path("mine/experiment/aipac.yaml").touch()

@@ -23,10 +23,12 @@ def members(session):
 @pytest.mark.parametrize(
     "settings",
     [
-        f"{QUICK} evolution.generations=40 evolution.restart_after=8 evolution.stop_at_ceiling=false evolution.species=4",
+        f"{QUICK} evolution.generations=40 evolution.restart_after=8 "
+        "evolution.stop_at_ceiling=false evolution.species=4",
         f"{QUICK} evolution.generations=20 ghosts=aipac evolution.max_stagnation=3 evolution.add_neuron=0.5",
         "maze=small agent=mcts agent.simulations=10 ghosts=aipac episodes=20",
-        "game=capture team=champion opponent=qlearning rules=hidden maze=random episodes=7 rules.max_moves=300 opponent.training_matches=4",
+        "game=capture team=champion opponent=qlearning rules=hidden maze=random episodes=7 "
+        "rules.max_moves=300 opponent.training_matches=4",
     ],
 )
 def test_a_run_interrupted_again_and_again_ends_as_one_left_alone(paclab, monkeypatch, settings):

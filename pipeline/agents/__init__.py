@@ -10,7 +10,7 @@ from importlib import import_module
 from types import ModuleType
 
 from pipeline.user_code import is_reference
-from sim.errors import Settings, plugin
+from sim.settings import Settings, plugin
 
 
 class Named(Settings, frozen=True, kw_only=True, omit_defaults=True):

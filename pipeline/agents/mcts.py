@@ -17,7 +17,6 @@ from pipeline.planning.errands import (
 )
 from pipeline.planning.search import Search, SearchOptions, cleared_level, new_search
 from sim.directions import MEMBERS, OPPOSITE, STILL, has, onward
-from sim.errors import Share
 from sim.jit import Array, Record, fields, new_record, rule
 from sim.mazes.distances import FAR, food_distances, nearest_food
 from sim.mazes.tables import NOTHING
@@ -25,6 +24,7 @@ from sim.pacman.rules import FIRST_GHOST_POINTS, ticks_left
 from sim.pacman.state import NEVER, End, Game, Mode
 from sim.pacman.threats import Radar, blue_left, margin, new_radar, safe_ticks, scan
 from sim.pacman.world import World
+from sim.settings import Share
 
 VERSION = 1
 Points = Annotated[float, Meta(ge=0, le=1e6)]

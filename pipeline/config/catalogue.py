@@ -16,6 +16,7 @@ from sim.errors import InputError, read_text
 _INSTALLED = Path(__file__).parents[1] / "conf"
 CONF = _INSTALLED if _INSTALLED.exists() else Path(__file__).parents[2] / "conf"
 
+GLOBAL = "# @package _global_"
 BORROWED = {"test_maze": "maze", "opponent": "team"}  # groups whose options are another's files
 _HYDRA_KEYS = {"test_maze": "+maze@test_maze", "opponent": "team@opponent"}
 
@@ -45,7 +46,12 @@ class Catalogue:
         if (CONF / name).exists():
             raise InputError(f"{path} has the name of a built-in {name.parent}. Rename it.")
         (self.folders[-1] / name.parent).mkdir(exist_ok=True)
-        (self.folders[-1] / name).write_text("\n".join(map(str.rstrip, read_text(path).split("\n"))), "utf-8")
+        lines = [line.rstrip() for line in read_text(path).split("\n")]
+        if not any(lines):
+            raise InputError(f"{path} is empty.")
+        if name.parent.name == "experiment" and lines[0] != GLOBAL:  # without it, a preset would set nothing
+            lines.insert(0, GLOBAL)
+        (self.folders[-1] / name).write_text("\n".join(lines), "utf-8")
 
     def options(self, group: str) -> list[str]:
         group = BORROWED.get(group, group)

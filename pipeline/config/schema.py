@@ -13,9 +13,10 @@ from pipeline.agents import agent_module
 from pipeline.teams import team_module
 from pipeline.user_code import UserOptions, file_of, is_reference
 from sim.capture.field import CaptureRules
-from sim.errors import InputError, Settings, Share, checked
+from sim.errors import InputError
 from sim.pacman.inputs.options import Inputs
 from sim.pacman.world import Ghosts, Rules
+from sim.settings import Settings, Share, checked
 
 MAX_SEED = 2**32 - 1
 

@@ -9,10 +9,11 @@ import pyarrow.compute as pc
 from pipeline.results import store
 from pipeline.results.tables import EPISODES, MATCHES
 from sim.capture.field import CaptureRules
-from sim.errors import InputError, checked
+from sim.errors import InputError
 from sim.mazes.layout import Layout
 from sim.mazes.survey import Flaw, survey
 from sim.pacman.world import Ghosts, Rules, World, build_world
+from sim.settings import checked
 
 Row = dict[str, Any]
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from types import ModuleType
 
 from pipeline.user_code import is_reference
-from sim.errors import plugin
+from sim.settings import plugin
 
 
 def team_module(name: str) -> ModuleType:

@@ -29,7 +29,6 @@ from sim.mazes.distances import FAR
 VERSION = 1
 GRAVITY_REACH = 4  # steps within which dots pull together
 DEADLY = 1000.0
-LOAD = 4  # dots that it carries before it turns for home
 Steps = Annotated[float, Meta(ge=0, le=1000)]
 
 
@@ -120,7 +119,7 @@ def peril(field: Field, view: Match, index: int, cell: int) -> float:
 def choose_meal(team: Chokepoint, field: Field, view: Match, plan: Record) -> int:
     index = view.status.mover
     side, here = index % 2, view.players[index].cell
-    if should_go_home(field, view, index, LOAD):
+    if should_go_home(field, view, index):
         return _nearest_border(team, field, side, here)
     invader, distance, _ = nearest_invader(field, view, side, here, True)
     if distance < team.alert and not (plan.naive or view.players[index].invading or view.players[index].scared):

@@ -15,8 +15,9 @@ from sim.capture.matches import Bench, play_match
 from sim.capture.state import PLAYERS, Match, new_match
 from sim.chance import Purpose, draw_seeds, new_stream, seed_player, uniform
 from sim.directions import OPPOSITE
-from sim.errors import InputError, Share
+from sim.errors import InputError
 from sim.jit import Array, Record, copy_into, fields, rule
+from sim.settings import Share
 
 VERSION = 1
 STEP = 0.05  # the reward for a step towards its meal, its post or an invader, in dots

@@ -14,6 +14,7 @@ from sim.jit import Array, Record, copy_into, declare_method, rule
 from sim.mazes.distances import FAR, nearest_food
 
 NOBODY = -1
+LOAD = 4  # dots that a player carries before it turns for home
 
 
 @declare_method
@@ -76,12 +77,12 @@ def threat_distance(field: Field, match: Match, side: int, cell: int) -> int:
 
 
 @rule
-def should_go_home(field: Field, match: Match, index: int, load: int) -> bool:
+def should_go_home(field: Field, match: Match, index: int) -> bool:
     """Under `carry`: with a full load, with nothing left to eat, or with just the time to get there."""
     player, status = match.players[index], match.status
     moves_left = (field.rules.max_moves - status.moves) // PLAYERS
     is_done = status.left[1 - index % 2] <= SPARE_DOTS or moves_left <= field.cells[player.cell].home + 4
-    return player.carrying > 0 and (player.carrying >= load or is_done)
+    return player.carrying > 0 and (player.carrying >= LOAD or is_done)
 
 
 def border_cell(field: Field, side: int, height: float) -> int:

@@ -27,7 +27,6 @@ from sim.mazes.distances import FAR
 
 VERSION = 1
 Weight = Annotated[float, Meta(ge=0, le=1000)]
-LOAD = 4  # dots that it carries before it turns for home
 
 
 class Options(Named, frozen=True):
@@ -87,7 +86,7 @@ def _attack_value(team: Roles, field: Field, view: Match, future: Match) -> floa
     index = view.status.mover
     side, player, mate = index % 2, future.players[index], future.players[index ^ 2]
     value = baseline.attack_value(field, view, future)
-    if should_go_home(field, view, index, LOAD):
+    if should_go_home(field, view, index):
         value = -1.0 * field.cells[player.cell].home * player.invading
     value -= 300.0 * (player.deaths - view.players[index].deaths)
     if player.invading:

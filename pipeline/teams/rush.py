@@ -9,8 +9,8 @@ from pipeline.teams import baseline
 from pipeline.teams.reflex import best_action, posts, try_action
 from sim.capture.field import Field
 from sim.capture.state import PLAYERS, Match
-from sim.errors import Share
 from sim.jit import Array
+from sim.settings import Share
 
 VERSION = 1
 

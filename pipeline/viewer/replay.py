@@ -14,7 +14,8 @@ from pipeline.viewer.reels import CaptureReel, PacManReel, Reel
 from pipeline.viewer.theatre import Theatre
 from sim.capture.field import SIDES, build_field
 from sim.capture.maps import parse_map
-from sim.errors import InputError, checked
+from sim.errors import InputError
+from sim.settings import checked
 
 
 def reel_of(recording: Recording, row: Row) -> Reel:

@@ -4,13 +4,12 @@ from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 from msgspec import Meta
-from msgspec.structs import asdict
 
 from sim.capture.maps import CAPSULE, DOT, STARTS, WALL, Map
 from sim.directions import COUNT, MEMBERS
-from sim.errors import Settings, checked, unknown
 from sim.jit import Array, Record, fields, kernel, new_record
 from sim.mazes.distances import breadth_first
+from sim.settings import Settings, preset
 
 VERSION = 1  # of the rules; raise it whenever a match could go differently
 RED, BLUE = 0, 1  # player p is on side p % 2
@@ -63,11 +62,7 @@ class Field(NamedTuple):
 
 
 def named_capture_rules(choice: str | dict[str, Any]) -> CaptureRules:
-    """A rule book by name, or a dict of changes to one."""
-    changes = {"name": choice} if isinstance(choice, str) else {"name": "pacai"} | choice
-    if changes["name"] not in RULE_BOOKS:
-        raise unknown("rules", changes["name"], RULE_BOOKS)
-    return checked(CaptureRules, asdict(RULE_BOOKS[changes["name"]]) | changes, "rules")
+    return preset(RULE_BOOKS, choice, "rules")
 
 
 def build_field(rows: Map, rules: CaptureRules) -> Field:

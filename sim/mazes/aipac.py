@@ -83,14 +83,18 @@ def _read_maps(maze_map: Path, dot_map: Path, start: Point) -> Layout:
 
 
 def _read_numbers(path: Path) -> dict[int, list[int]]:
-    """The rows of a comma-separated map, by line number."""
+    """The rows of a map, by line number."""
     rows: dict[int, list[int]] = {}
     for number, line in drawn_lines(read_text(path), str(path)):
-        cells = [cell.strip() for cell in line.rstrip(",").split(",")]
+        cells = [cell.strip(' "') for cell in re.split("[,;\t]", line.rstrip(",;"))]
+        if not any(cells):  # a spreadsheet's empty row
+            continue
         for column, cell in enumerate(cells, 1):
             if not re.fullmatch(r"[0-9]{1,9}", cell):
                 raise InputError(f"{path}, line {number}, column {column}: {cell[:20]!r} is not a tile number.")
         if len(cells) != len(first := next(iter(rows.values()), cells)):
             raise InputError(f"{path}, line {number}: {len(cells)} tiles, but the first row has {len(first)}.")
         rows[number] = list(map(int, cells))
+    if not rows:
+        raise InputError(f"{path} is empty.")
     return rows

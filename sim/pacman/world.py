@@ -7,12 +7,13 @@ import numpy as np
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from sim.errors import InputError, Settings, Share, checked, plugin, unknown
+from sim.errors import InputError
 from sim.jit import Record, fields, new_record
 from sim.mazes.layout import Layout
 from sim.mazes.survey import survey
 from sim.mazes.tables import MAX_GHOSTS, Maze, compile_maze
 from sim.pacman.state import Game, new_game
+from sim.settings import Settings, Share, checked, plugin, preset
 
 VERSION = 1  # of the rules; raise it whenever a game could go differently
 MAX_TICKS = 1_000_000
@@ -77,11 +78,7 @@ RULE_BOOKS = {"aipac": Rules(), "mspacman": MS_PACMAN}
 
 
 def named_rules(choice: str | dict[str, Any]) -> Rules:
-    """A rule book by name, or a dict of changes to one."""
-    changes = {"name": choice} if isinstance(choice, str) else {"name": "aipac"} | choice
-    if changes["name"] not in RULE_BOOKS:
-        raise unknown("rules", changes["name"], RULE_BOOKS)
-    return checked(Rules, asdict(RULE_BOOKS[changes["name"]]) | changes, "rules")
+    return preset(RULE_BOOKS, choice, "rules")
 
 
 def named_ghosts(choice: str | dict[str, Any]) -> Ghosts:

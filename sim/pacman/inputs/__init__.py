@@ -5,9 +5,10 @@
 
 from typing import Any
 
-from sim.errors import InputError, plugin
+from sim.errors import InputError
 from sim.pacman.inputs.options import Frame, Inputs
 from sim.pacman.world import World
+from sim.settings import plugin
 
 
 def options_of(name: str) -> tuple[str, ...]:

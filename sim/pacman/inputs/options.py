@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from sim.errors import Settings
 from sim.pacman.world import World
+from sim.settings import Settings
 
 WALLS_ONLY, DOTS_AND_WALLS, DOTS_ONLY = -1, 0, 1
 
