@@ -94,7 +94,9 @@ def group_runs(runs: Sequence[StoredRun], by: Sequence[str] = ()) -> list[Setup]
     ]
     keys = telling_keys([settings for settings, _ in labelled], by)
     labelled.sort(key=lambda pair: [_sortable(pair[0].get(key)) for key in keys])
-    names = [name_by(settings, _needed(settings, keys, [other for other, _ in labelled])) for settings, _ in labelled]
+    names = [
+        name_by(settings, _needed(settings, keys, [other for other, _ in labelled], by)) for settings, _ in labelled
+    ]
     repeated = {name for name, count in Counter(names).items() if count > 1}
     # What is left to tell them apart is a version, or the content of a file.
     return [
@@ -116,12 +118,12 @@ def telling_keys(settings: Sequence[dict[str, Any]], first: Sequence[str] = ()) 
     return list(dict.fromkeys([*first, *BARE_KEYS, *differing_keys(settings)]))
 
 
-def _needed(settings: dict[str, Any], keys: list[str], others: list[dict[str, Any]]) -> list[str]:
-    """Every group, and each setting that parts this set-up from one that the earlier keys do not."""
+def _needed(settings: dict[str, Any], keys: list[str], others: list[dict[str, Any]], first: list[str]) -> list[str]:
+    """Every group, and each setting that parts it from those still alike, unless most of them share its value."""
     needed, rivals = [], others
     for key in keys:
         alike = [other for other in rivals if other.get(key) == settings.get(key)]
-        if len(alike) < len(rivals) or "." not in key:
+        if "." not in key or (len(alike) <= len(rivals) / 2) or (key in first and len(alike) < len(rivals)):
             needed.append(key)
         rivals = alike
     return needed

@@ -63,7 +63,7 @@ def wrapped(name: str, width: int = 40) -> str:
 def rows_axes(names: Sequence[str]) -> tuple[Figure, Axes]:
     """Axes that are tall enough for a labelled row for each name."""
     lines = max(wrapped(name).count("\n") + 1 for name in names)
-    figure = Figure((8, 1.3 + len(names) * max(0.38, 0.17 * lines + 0.1)), layout="constrained")
+    figure = Figure((9, 1.1 + len(names) * max(0.38, 0.17 * lines + 0.1)), layout="constrained")
     return figure, figure.subplots()
 
 

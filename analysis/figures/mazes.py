@@ -13,14 +13,15 @@ from sim.mazes.layout import GATE, TILE, WALL
 
 
 def maze_maps(setups: Sequence[Setup], note: str) -> Picture:
-    figure, grid = panels(3 * len(setups), (3.7, 3.7), columns=3)
+    figure, grid = panels(3 * len(setups), (3.9, 3.6), columns=3)
     for row, setup in enumerate(setups):
         found, (went, died, left) = footprints(setup), grid[3 * row : 3 * row + 3]
         for axes, counts, title in ((went, found.visits, "ticks spent"), (died, found.deaths, "deaths")):
             _draw(axes, found, np.reshape(list(counts), (-1, 2)) / TILE, np.array(list(counts.values())), title)
         foods = found.world.maze.foods[0][found.left > 0]
         _draw(left, found, np.column_stack([foods["column"], foods["row"]]), found.left[found.left > 0], "dots left")
-        went.set_ylabel(wrapped(setup.name, 44))
+        went.set_ylabel(wrapped(setup.name, 36))
+    figure.set_layout_engine("constrained", w_pad=0.12)
     text = f"Per episode, over up to {MOST_EPISODES} test episodes on each set-up's first maze. {note}"
     return Picture("maps", "Maze maps", text, figure)
 
@@ -32,6 +33,6 @@ def _draw(axes: Axes, found: Footprints, tiles: np.ndarray, counts: np.ndarray, 
         order, size = np.argsort(counts), (150 / max(walls.shape)) ** 2
         xs, ys = tiles[order].T + 0.5
         dots = axes.scatter(xs, ys, c=counts[order] / found.episodes, s=size, cmap="viridis_r", vmin=0, linewidths=0)
-        axes.figure.colorbar(dots, cax=axes.inset_axes((1.02, 0, 0.04, 1)))
+        axes.figure.colorbar(dots, ax=axes, fraction=0.05, pad=0.02)
     axes.set(xticks=[], yticks=[], xlim=(-0.5, walls.shape[1] - 0.5))
     axes.set_title(title if len(tiles) else f"{title}: none", fontsize=9)

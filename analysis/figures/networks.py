@@ -56,7 +56,7 @@ def champions(setups: Sequence[Setup], note: str) -> Picture:
             x, y = diagram.places[number]
             if x or inputs <= MOST_NAMED_INPUTS:
                 axes.text(x + (0.03 if x else -0.03), y, name, ha="left" if x else "right", va="center", fontsize=7 + x)
-        size = f"{len(champion.links)} links, {len(champion.neurons)} neurons"
+        size = f"links: {len(champion.links)}, neurons: {len(champion.neurons)}"
         axes.set(xlim=(-0.13, 1.18), ylim=(1.02, -0.02))
         axes.set_title(f"{wrapped(setup.name, 50)}\n{size}", fontsize=9)
         axes.set_axis_off()
