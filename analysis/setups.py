@@ -119,13 +119,13 @@ def telling_keys(settings: Sequence[dict[str, Any]], first: Sequence[str] = ()) 
 
 
 def _needed(settings: dict[str, Any], keys: list[str], others: list[dict[str, Any]], first: list[str]) -> list[str]:
-    """Every group, and each setting that parts it from those still alike, unless most of them share its value."""
+    """Every group, and each setting that parts it from others of the same groups, unless most share its value."""
     needed, rivals = [], others
     for key in keys:
         alike = [other for other in rivals if other.get(key) == settings.get(key)]
         if "." not in key or (len(alike) <= len(rivals) / 2) or (key in first and len(alike) < len(rivals)):
             needed.append(key)
-        rivals = alike
+        rivals = rivals if "." in key else alike
     return needed
 
 

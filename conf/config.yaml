@@ -46,11 +46,13 @@ evolution:
   population: 150
   generations: null # only a stopping point, so a longer run extends a shorter; null is the encoding's own
   stop_at_ceiling: true # without ghosts, stop once the champion clears the maze
-  restart_after: 700 # generations without a better score before a fresh population; 0 is never
+  restart_after: 700 # generations without a better score before a fresh population, if no ghosts; 0 is never
   replicates: 5 # training episodes for each genome; without ghosts one is enough, and one is played
   scoring_method: average # of the replicates: minimum, average or median
   penalize_links: false # divide the fitness by the enabled links
-  clone_penalty: 0.5 # the share of fitness lost for leaving the same dots as a younger genome
+  # The share of fitness lost for leaving the same dots as a younger genome.
+  # It does not apply with ghosts, penalize_links or a fitness function.
+  clone_penalty: 0.5
   fitness: null # FILE.py:function, in place of the score
   validation_episodes: 200 # with ghosts, the champion is chosen on these
   random_search: false # draw every generation afresh, as a control

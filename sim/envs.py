@@ -1,6 +1,7 @@
 """paclab's games as standard reinforcement-learning environments."""
 
 import operator
+import os
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from sim.drawing.scene import Scene, Stage, capture_scene, capture_stage, pacman
 from sim.errors import InputError, unknown
 from sim.jit import Array
 from sim.mazes.files import load_mazes
+from sim.mazes.generator import random_maze
 from sim.pacman.driver import Driver
 from sim.pacman.inputs import build_encoder
 from sim.pacman.inputs.options import Inputs, frame_of
@@ -77,11 +79,14 @@ class PacManEnv(_Drawn, gymnasium.Env[Array, int]):
         ai: str = "vector",
         rules: str | dict[str, Any] = "aipac",
         render_mode: str | None = None,
+        maze_seed: int = 0,
         **inputs: Any,
     ) -> None:
         self._set_render_mode(render_mode)
         rule_book = named_rules(rules)
-        layouts = load_mazes(maze or ("levels" if rule_book.name == "mspacman" else "default"))
+        if not isinstance(maze := maze or ("levels" if rule_book.name == "mspacman" else "default"), str | os.PathLike):
+            raise InputError(f"maze must be one name or path, not {maze!r}.")
+        layouts = (random_maze(maze_seed),) if maze == "random" else load_mazes(maze)
         world = build_world(layouts, rule_book, named_ghosts(ghosts))
         encoder = build_encoder(ai, world, checked(Inputs, inputs, "inputs"), frame_of(world))
         self._driver = Driver(world, encoder)

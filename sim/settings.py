@@ -58,7 +58,7 @@ def _is_plugin(module: ModuleType) -> bool:
 
 def preset(presets: Mapping[str, S], choice: str | Mapping[str, Any], group: str) -> S:
     """One of the presets by name, or a dict of changes to one; to the first, if it has no `name`."""
-    changes = {"name": choice} if isinstance(choice, str) else {"name": next(iter(presets)), **choice}
+    changes = {"name": next(iter(presets)), **choice} if isinstance(choice, Mapping) else {"name": str(choice)}
     if changes["name"] not in presets:
         raise unknown(group, changes["name"], presets)
     base = presets[changes["name"]]

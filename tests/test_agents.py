@@ -2,7 +2,7 @@ import json
 from pathlib import Path
 
 import pytest
-from helpers import QUICK, documented_file, load_maze, only_tests, run_folders, sketch_env, walk
+from helpers import QUICK, documented_file, load_maze, logs, only_tests, run_folders, sketch_env, walk
 
 from pipeline.agents import agent_module, fsm
 from pipeline.config.compose import compose_sweep
@@ -149,6 +149,9 @@ def test_a_users_fitness_function_decides(paclab):
     paclab(QUICK, "out=usual")
     paclab(QUICK, "evolution.fitness=lazy.py:fitness")
     assert only_tests().score.max() < only_tests("usual").score.min() / 2
+    paclab(QUICK, "evolution.fitness=lazy.py:fitness evolution.penalize_links=true out=lean")
+    [episodes], [generations] = logs("lean").values(), logs("lean", "generations").values()
+    assert generations.best_fitness[0] == -episodes.score[0] * generations.links[0]
     assert "one finite number for each" in paclab(QUICK, "evolution.fitness=lazy.py:wrong")[1]
 
 

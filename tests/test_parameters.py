@@ -46,9 +46,10 @@ def test_a_file_as_people_save_it_gives_the_same_settings(tmp_path, saved):
     )
 
 
-def test_later_overrides_win(tmp_path):
+def test_what_is_typed_wins(tmp_path):
     config = composed(tmp_path, FILE, "ai=global", "ghosts=none", "evolution.population=9")
     assert (config.ai.name, config.ghosts.count, config.evolution.population) == ("global", 0, 9)
+    assert compose_sweep(["ai=global", f"params={next(tmp_path.iterdir())}"])[0].ai.name == "global"
 
 
 @pytest.mark.parametrize(

@@ -100,6 +100,8 @@ def test_aipacs_names():
     ours += " ghosts=aipac ghosts.count=2 evolution.scoring_method=median"
     assert compose_sweep(theirs.split()) == compose_sweep(ours.split())
     assert [each.ghosts.name for each in compose_sweep(["NumberOfGhosts=0,1"])] == ["none", "aipac"]
+    ghosts = [each.ghosts for each in compose_sweep(["ghosts=astar", "NumberOfGhosts=0,2"])]
+    assert [(each.name, each.count) for each in ghosts] == [("none", 0), ("astar", 2)]
     tree = msgspec.to_builtins(compose_sweep(["ghosts=aipac"])[0])
     for group, _, key in (name.partition(".") for name in AIPAC_NAMES.values()):
         assert (key or "name") in tree[group]
@@ -169,6 +171,9 @@ def test_a_users_config_folder(paclab):
         ("ghosts=aipac ghosts.count=0", "needs a count from 1 to 4"),
         ("agent=greedy agent.depth=3", "agent=greedy has no such setting"),
         ("ai=vector,global PelletInputs=0,7 -m", "inputs.pellet_inputs=7 is not valid"),
+        ("maze=small maze.path=a.txt", "name two mazes"),
+        ("agent.name=fsm", "agent.name is reserved"),
+        ("team=roles", "Add game=capture"),
         ("neat", "not of the form key=value"),
         ("episodes=(", "cannot read episodes=("),
     ],

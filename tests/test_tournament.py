@@ -68,3 +68,10 @@ def test_a_folder_gives_a_round_robin_and_a_ranking(paclab):
         ["idle.py:Team", 2, 2, 0],
         ["'=broken.py:Team", 0, 4, 4],
     ]
+
+
+def test_a_mistyped_argument_is_refused_and_forfeits_nothing(paclab):
+    Path("keen.py").write_text("class Team:\n    def __init__(self, zeal=1):\n        pass\n")
+    assert "write +team.zeal=" in paclab("game=capture team=keen.py team.zeal=2")[1]
+    code, printed = paclab("game=capture team=keen.py +team.zael=2")
+    assert (code, "'zael'" in printed, Path("outputs").exists()) == (2, True, False)

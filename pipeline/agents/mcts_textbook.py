@@ -6,7 +6,7 @@ from pipeline.planning.search import Search, SearchOptions, cleared_level, new_s
 from sim.chance import new_stream, seed_player
 from sim.directions import COUNT, MEMBERS, draw_direction, onward
 from sim.jit import Record
-from sim.pacman.state import Game
+from sim.pacman.state import End, Game
 from sim.pacman.world import World
 
 VERSION = 1
@@ -28,10 +28,11 @@ class Textbook(NamedTuple):
         return future.status.level != game.status.level
 
     def worth(self, world: World, game: Game, future: Game) -> float:
-        """A level that is cleared is a win, and any other ending a loss."""
+        """A level that is cleared is a win, and any other ending a loss. A stall costs a life, or it would beat dying."""
         status = future.status
         won = cleared_level(world, game, future)
-        return status.score - LIFE * status.deaths + (OUTCOME if won else -OUTCOME)
+        lives_lost = status.deaths + (status.end == End.STALL or status.end == End.SCORE_STALL)
+        return status.score - LIFE * lives_lost + (OUTCOME if won else -OUTCOME)
 
 
 def build(options: Options, world: World) -> Search:

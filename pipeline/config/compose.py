@@ -113,16 +113,16 @@ def _trees(catalogue: Catalogue, axes: list[Axis]) -> list[Tree]:
 
 
 def _combined(axes: list[Axis], choices: Sequence[Tree]) -> Tree:
-    """Picking a group anew drops what a parameter file said of the old one."""
-    settings: Tree = {}
-    from_file: set[str] = set()
-    for axis, choice in zip(axes, choices):
-        settings = {
-            key: value for key, value in settings.items() if not (key in from_file and key.partition(".")[0] in choice)
-        }
-        settings |= choice
-        from_file = from_file | choice.keys() if axis.key == "params" else from_file - choice.keys()
-    return settings
+    """What is typed wins over a parameter file, wherever it stands, and drops what that said of the same group."""
+    by_key = {axis.key.lower(): choice for axis, choice in zip(axes, choices)}
+    from_file, counted = by_key.pop("params", {}), by_key.pop("numberofghosts", {})
+    typed = {key: value for choice in by_key.values() for key, value in choice.items()}
+    # NumberOfGhosts picks AIPac's ghosts only if no others are named.
+    typed = counted | typed if "ghosts.count" in counted else typed | counted
+    for group in ("maze", "test_maze"):
+        if f"{group}.path" in typed and typed.get(group, "default") != "default":
+            raise InputError(f"{group}={typed[group]} and {group}.path name two mazes. Leave one out.")
+    return {key: value for key, value in from_file.items() if key.partition(".")[0] not in typed} | typed
 
 
 def _seat_users(tree: Tree, values: Tree) -> None:
@@ -182,6 +182,8 @@ def _unknown_key(catalogue: Catalogue, key: str, trees: list[Tree]) -> InputErro
     if group not in catalogue.groups or group not in trees[0]:
         return unknown("setting", key, [*known, *sorted(catalogue.groups), *AIPAC_NAMES])
     chosen = ",".join(dict.fromkeys(str(tree[group].get("name")) for tree in trees))
+    if group in ("team", "opponent") and is_reference(chosen):
+        return InputError(f"to pass an argument to {chosen}, write +{key}=...")
     theirs = [name for name in known if name.startswith(f"{group}.") and name != f"{group}.name"]
     return InputError(f"{group}={chosen} has no such setting: {unknown('setting', key, theirs)}")
 

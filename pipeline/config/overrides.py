@@ -37,6 +37,8 @@ def parse_axis(override: str, options: Callable[[str], list[str]]) -> Axis:
         raise InputError(f"'{override}' is not of the form key=value. See --help.")
     if not text:
         raise InputError(f"{key}= has no value.")
+    if key.endswith(".name") and key.count(".") == 1:
+        raise InputError(f"{key} is reserved. To choose another, write {key.removesuffix('.name')}=...")
     if key == "params":
         settings, places, remark = read_parameter_file(Path(text.strip("'\"")).expanduser())
         if remark:

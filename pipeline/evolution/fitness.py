@@ -42,7 +42,8 @@ class Judge:
     def merit(self, brood: Brood, outcomes: Outcomes, scores: Array) -> Array:
         """[genome]: what the run is after. It does not depend on the other genomes."""
         merit = self._ask_user(brood, outcomes) if self.function else scores
-        return merit / np.maximum(brood.links, 1) if self.settings.penalize_links else merit
+        links = np.maximum(brood.links, 1) if self.settings.penalize_links else 1
+        return np.where(merit < 0, merit * links, merit / links)  # more links never help
 
     def fitness(self, merit: Array, outcomes: Outcomes) -> Array:
         """[genome]: the merit, cut for a genome that left the same dots as a younger one.

@@ -55,13 +55,16 @@ def identify(config: Config) -> Run:
 
 
 def rehearse(run: Run) -> None:
-    """Users' teams sit this out, since their faults are forfeits and stop nothing."""
+    """A user's team sits this out, since its faults are forfeits, unless it is given arguments that may be wrong."""
     config = run.config
     if config.episodes * config.rules.max_moves > MOST_MOVES:
         raise InputError(f"episodes times rules.max_moves is more than the limit of {MOST_MOVES:,}.")
-    stand_ins = {role: Named(name="random") for role in ROLES if isinstance(getattr(config, role), UserOptions)}
+    users = [role for role in ROLES if isinstance(getattr(config, role), UserOptions)]
+    stand_ins = {role: Named(name="random") for role in users if not getattr(config, role).arguments}
     brief = replace(config, episodes=1, rules=replace(config.rules, max_moves=4), **stand_ins)
-    play(dataclasses.replace(run, config=brief), Worker(Journal()))
+    [cause] = play(dataclasses.replace(run, config=brief), Worker(Journal()))[store.MATCHES_FILE]["cause"].to_pylist()
+    if cause and "unexpected keyword argument" in cause:
+        raise InputError(cause)
 
 
 def play(run: Run, worker: Worker) -> Files:

@@ -55,6 +55,8 @@ def identify(config: Config) -> Run:
     ignored = {*GAME_GROUPS["capture"], *(NEEDS_NO_GHOSTS if config.ghosts.count else NEEDS_GHOSTS)}
     ignored |= {f"inputs.{name}" for name in set(config.inputs.__struct_fields__) - set(options_of(config.ai.name))}
     ignored |= {"ai.generations", "ai.generations_with_ghosts"}  # evolution.generations has the one that counts
+    if config.evolution.fitness or config.evolution.penalize_links:
+        ignored.add("evolution.clone_penalty")
     settings = effective_settings(config, ignored if learns(config) else {*ignored, *NEAT_GROUPS})
     choices = {"maze": config.maze, "test_maze": config.test_maze}
     mazes = {group: _fixed_layouts(choice) for group, choice in choices.items() if choice}

@@ -7,11 +7,10 @@ on cost nothing. Its limits are counts, not seconds, so the route is the same ev
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.cluster.hierarchy import DisjointSet
-from scipy.optimize import LinearConstraint, milp
+import scipy  # its parts load on first use, so runs that plan no route do not wait for them
 
 from pipeline.planning.lanes import Graph, Lane, Use, lane_graph
 from sim.mazes.tables import Maze
@@ -79,8 +78,12 @@ class Program:
         costs, (factors, rows, columns) = np.zeros(len(self.columns)), zip(*self.entries)
         for variable, _, use in self.uses:
             costs[self.columns[variable]] = use.cost
-        constraint = LinearConstraint(sparse.coo_array((factors, (rows, columns))), *zip(*self.limits))
-        values = milp(costs, constraints=constraint, integrality=1, bounds=(0, 3), options={"mip_rel_gap": gap}).x
+        constraint = scipy.optimize.LinearConstraint(
+            scipy.sparse.coo_array((factors, (rows, columns))), *zip(*self.limits)
+        )
+        values = scipy.optimize.milp(
+            costs, constraints=constraint, integrality=1, bounds=(0, 3), options={"mip_rel_gap": gap}
+        ).x
         return [use for variable, _, use in self.uses if values[self.columns[variable]] > 0.5]
 
 
@@ -101,15 +104,15 @@ def plan_route(maze: Maze, board: int) -> list[int]:
     return min(routes, key=len)
 
 
-def _parts(graph: Graph, uses: list[Use]) -> DisjointSet:
-    parts = DisjointSet(node for lane in graph.lanes for node in lane.ends)
+def _parts(graph: Graph, uses: list[Use]) -> Any:
+    parts = scipy.cluster.hierarchy.DisjointSet(node for lane in graph.lanes for node in lane.ends)
     for lane, use in zip(graph.lanes, uses):
         if use.walks:
             parts.merge(*lane.ends)
     return parts
 
 
-def _strays(graph: Graph, uses: list[Use], parts: DisjointSet) -> list[set[int]]:
+def _strays(graph: Graph, uses: list[Use], parts: Any) -> list[set[int]]:
     visited = graph.needed | {
         lane.ends[end] for lane, use in zip(graph.lanes, uses) for end in range(2) if use.walks or use.spurs[end]
     }

@@ -83,7 +83,7 @@ def named_rules(choice: str | dict[str, Any]) -> Rules:
 
 def named_ghosts(choice: str | dict[str, Any]) -> Ghosts:
     """All four of a kind of ghost by name, or a dict of settings."""
-    changes = {"name": choice} if isinstance(choice, str) else {"name": "aipac"} | choice
+    changes = {"name": "aipac"} | choice if isinstance(choice, dict) else {"name": choice or "none"}
     return checked(Ghosts, {"count": 0 if changes["name"] == "none" else MAX_GHOSTS} | changes, "ghosts")
 
 
