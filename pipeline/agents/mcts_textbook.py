@@ -28,7 +28,7 @@ class Textbook(NamedTuple):
         return future.status.level != game.status.level
 
     def worth(self, world: World, game: Game, future: Game) -> float:
-        """A level that is cleared is a win, and any other ending a loss. A stall costs a life, or it would beat dying."""
+        """Clearing the level wins, and any other ending loses. A stall costs a life, or it would beat dying."""
         status = future.status
         won = cleared_level(world, game, future)
         lives_lost = status.deaths + (status.end == End.STALL or status.end == End.SCORE_STALL)
