@@ -20,6 +20,7 @@ from sim.drawing.scene import pacman_stage
 from sim.drawing.sprites import GREEN, GREY, NIGHT, ORANGE, PINK, SKY, WHITE, YELLOW
 from sim.drawing.window import FRAMES_PER_SECOND, Window, is_closing, screen_room
 from sim.mazes.layout import Layout
+from sim.pacman.driver import Driver
 from sim.pacman.episodes import draw_fixtures, play
 from sim.pacman.world import build_world
 
@@ -33,6 +34,7 @@ class Monitor:
     def __init__(self, config: Config, layouts: Sequence[Layout]) -> None:
         self.layouts, self.world = layouts, build_world(layouts, config.rules, config.ghosts)
         self.fixtures = cycle(draw_fixtures(self.world, config.seed, Purpose.VALIDATION, 100).reshape(-1, 1))
+        Driver(self.world)  # compiled now, so that B answers at once
         room = screen_room()
         self.painter = Painter([pacman_stage(layout) for layout in layouts], (room[0] - PANEL[0], PANEL[1]), 17)
         self.picture = pygame.Surface(
