@@ -10,17 +10,18 @@ from pathlib import Path
 from helpers import assert_same_logs, run_folders, start_pipeline
 
 KILLS = 50
-SWEEP = "agent=neat,mcts ghosts=none,aipac agent.simulations=100"
-SWEEP += " evolution.generations=1200 evolution.stop_at_ceiling=false -m"
+SWEEP = "agent=neat,mcts ghosts=none,aipac agent.simulations=100 episodes=40"
+SWEEP += " evolution.generations=600 evolution.stop_at_ceiling=false -m"
 
 if __name__ == "__main__":
     os.chdir(tempfile.mkdtemp())
+    start_pipeline(SWEEP, "evolution.generations=1 episodes=1 out=compiled").communicate()
     moments, kills, seeds = random.Random(0), 0, 0
     # Seeds are added until the sweep has been long enough to be killed that often.
     while kills < KILLS:
         sweep = start_pipeline(SWEEP, f"seed=0-{seeds}")
         try:
-            print(sweep.communicate(timeout=moments.uniform(0.5, 7))[0].splitlines()[-2])
+            print(sweep.communicate(timeout=moments.uniform(0.5, 6))[0].splitlines()[-2])
             seeds += 1
         except subprocess.TimeoutExpired:
             (os.killpg if moments.random() < 0.5 else os.kill)(sweep.pid, signal.SIGKILL)
