@@ -152,6 +152,8 @@ def test_a_users_fitness_function_decides(paclab):
     paclab(QUICK, "evolution.fitness=lazy.py:fitness evolution.penalize_links=true out=lean")
     [episodes], [generations] = logs("lean").values(), logs("lean", "generations").values()
     assert generations.best_fitness[0] == -episodes.score[0] * generations.links[0]
+    Path("broken.py").write_text("def fitness(results):\n    return results.points\n")
+    assert "broken.py, line 2: AttributeError" in paclab(QUICK, "evolution.fitness=broken.py:fitness")[1]
     assert "one finite number for each" in paclab(QUICK, "evolution.fitness=lazy.py:wrong")[1]
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from pipeline.config.schema import Evolution
 from pipeline.evolution.genes import Brood
-from pipeline.user_code import load_named
+from pipeline.user_code import blame, file_of, load_named
 from sim.errors import InputError
 from sim.jit import Array
 from sim.pacman.episodes import Outcomes
@@ -63,7 +63,11 @@ class Judge:
         status = outcomes.status
         columns = (status[name].astype(np.int64) for name in ("score", "dot_score", "ghosts_eaten", "tick"))
         ends = np.array(["", *END_NAMES[1:]])[status["end"]]
-        merit = np.asarray(self.function(Results(*columns, ends, brood.links.copy(), brood.neurons.copy())))  # type: ignore[call-arg]
+        results = Results(*columns, ends, brood.links.copy(), brood.neurons.copy())  # type: ignore[call-arg]
+        try:
+            merit = np.asarray(self.function(results))
+        except Exception as error:
+            raise InputError(blame(error, file_of(str(self.settings.fitness)))) from error
         if merit.shape != brood.links.shape or merit.dtype.kind not in "biuf" or not np.isfinite(merit).all():
             raise InputError(
                 f"{self.settings.fitness} must return one finite number for each of the {len(brood.links)} genomes, "

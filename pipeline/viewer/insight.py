@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from pipeline.agents.fsm import State
-from pipeline.agents.mcts import Intent
 from pipeline.evolution.pilot import Pilot
+from pipeline.planning.playouts import Intent
 from pipeline.planning.search import ROOT, Search
 from pipeline.viewer.reels import PacManReel
 from sim.drawing.scene import Mark, centres
@@ -86,7 +86,7 @@ def _search_values(search: Search, world: World, game: Game) -> Insight:
         best = max((arm for arm in arms if arm % 4 == direction), key=lambda arm: arms[arm].visits)
         text = f"{arms[best].promise - arms[chosen].promise:+.0f} ({arms[best].visits})"
         marks.append(Mark("text", [here + _BESIDE[direction]], GREEN if best == chosen else GREY, text=text))
-    intent = f"; it means to {Intent(chosen // 4).name.lower()}" if hasattr(search.tactics, "errands") else ""
+    intent = f"; it means to {Intent(chosen // 4).name.lower()}" if hasattr(search.tactics, "guide") else ""
     return marks, f"last search: value beside the choice (and visits){intent}"
 
 
