@@ -9,6 +9,9 @@ from analysis.statistics import Interval, difference_interval
 from analysis.tables import Table, span
 from pipeline.results.identity import LABEL_KEYS
 
+# A run with the first setting has no use for the second, so its record leaves that out.
+SUPERSEDES = {"evolution.penalize_links": "evolution.clone_penalty"}
+
 
 class Effect(NamedTuple):
     key: str
@@ -34,9 +37,9 @@ def effects(setups: Sequence[Setup]) -> list[Effect]:
     for key in (
         key for key in differing_keys([setup.settings for setup in setups]) if "." in key and key not in LABEL_KEYS
     ):
-        families = defaultdict(list)
+        families, may_differ = defaultdict(list), {key, SUPERSEDES.get(key), *LABEL_KEYS}
         for setup in (setup for setup in setups if key in setup.settings):
-            rest = {name: value for name, value in setup.settings.items() if name != key and name not in LABEL_KEYS}
+            rest = {name: value for name, value in setup.settings.items() if name not in may_differ}
             families[repr((sorted(rest.items()), sorted(setup.runs[0].record.sources.items())))].append(setup)
         for first, *others in families.values():
             found += [Effect(key, first, other) for other in others if other.settings[key] != first.settings[key]]

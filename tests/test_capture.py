@@ -194,7 +194,7 @@ def test_matches_come_in_pairs_on_one_map(paclab):
 
 @pytest.mark.parametrize(
     ("team", "least"),
-    [("chokepoint", 0.65), ("chokepoint_tuned", 0.88), ("roles", 0.8), ("alphabeta", 0.85), ("qlearning", 0.8)],
+    [("chokepoint", 0.65), ("chokepoint_tuned", 0.88), ("roles", 0.85), ("alphabeta", 0.85), ("qlearning", 0.8)],
 )
 def test_teams_beat_the_baseline(paclab, team, least):
     paclab(f"game=capture team={team} maze=random episodes=100")

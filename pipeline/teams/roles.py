@@ -92,7 +92,8 @@ def _attack_value(team: Roles, field: Field, view: Match, future: Match) -> floa
     if player.invading:
         threat = threat_distance(field, future, side, player.cell)
         value -= 150.0 * (threat <= 1) + team.fear * max(6 - threat, 0)
-        value += team.spread * (min(field.distances[player.cell, mate.cell], 10) - 10)
+    if view.players[index].invading:  # not the future's, or two that arrive together would never cross
+        value += team.spread * min(field.distances[player.cell, mate.cell], 10)
     capsule = nearest_of(field, view.capsules, side, player.cell)
     if capsule < FAR and (_is_threatened(field, view, index) or _is_threatened(field, view, index ^ 2)):
         value -= team.capsule * capsule
