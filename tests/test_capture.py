@@ -213,4 +213,5 @@ def test_every_team_plays_under_all_rules(paclab):
     assert (code, "30 played" in printed) == (0, True)
     log = matches()
     assert set(log[log.team == "random"].result) == {"loss"}
-    assert (log[log.team == "champion"].groupby("rules").score.sum() > -10).all()
+    scores = log.pivot_table("score", "rules", "team")
+    assert (scores.champion > scores.random).all()
