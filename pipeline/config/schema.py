@@ -7,9 +7,10 @@ run's identity, so runs from before the setting keep theirs.
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, field
+from msgspec import Meta
 
 from pipeline.agents import agent_module
+from pipeline.config.launcher import Launcher
 from pipeline.teams import team_module
 from pipeline.user_code import UserOptions, file_of, is_reference
 from sim.capture.field import CaptureRules
@@ -76,16 +77,6 @@ class MazeChoice(Settings, frozen=True, omit_defaults=True):
     count: Annotated[int, Meta(ge=1, le=100)] = 1
     width: Count | None = None
     height: Count | None = None
-
-
-class Launcher(Settings, frozen=True, omit_defaults=True):
-    name: Literal["local", "slurm"]
-    workers: Annotated[int, Meta(ge=1, le=1024)] | None
-    partition: Annotated[str, Meta(pattern=r"^[\w,.-]+$")] | None = None
-    time: Annotated[int, Meta(ge=1, le=1_000_000)] = 60
-    memory: Annotated[str, Meta(pattern=r"^[0-9]+[KMGT]$")] = "2G"
-    cpus: Annotated[int, Meta(ge=1, le=1024)] = 1
-    sbatch: dict[str, str | int | bool] = field(default_factory=dict)
 
 
 class Referee(Settings, frozen=True):

@@ -11,7 +11,8 @@ from typing import Any
 from numba.core import event
 from tqdm import tqdm
 
-from pipeline.config.schema import Config, Launcher
+from pipeline.config.launcher import Launcher
+from pipeline.config.schema import Config
 from pipeline.games import game_module
 from pipeline.results import store
 from pipeline.results.identity import Run

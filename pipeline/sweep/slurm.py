@@ -8,7 +8,7 @@ from typing import Any
 
 import submitit
 
-from pipeline.config.schema import Launcher
+from pipeline.config.launcher import Launcher
 from pipeline.results import store
 from pipeline.results.identity import Run
 from pipeline.sweep.job import Ending, play_run
