@@ -5,10 +5,15 @@ import shlex
 import sys
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
+from typing import Any
+
+import msgspec
 
 from pipeline.config.catalogue import Catalogue
-from sim.errors import InputError
+from pipeline.config.hydra_names import REFUSED_OPTIONS
+from sim.errors import InputError, unknown
 from sim.program import exit_code, run_program
 
 EXAMPLES = """\
@@ -33,30 +38,56 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(program: str, words: list[str]) -> int:
     plays = words[:1] == ["play"]
     arguments = _parser(program).parse_intermixed_args(words[plays:])
+    _check_options(arguments)
 
-    import msgspec
+    from pipeline.config.compose import read_sweep
 
-    from pipeline.config.compose import compose_sweep
-
-    configs = compose_sweep(arguments.overrides, arguments.multirun, arguments.config_dir)
+    config_dir = arguments.config_dir[0].expanduser() if arguments.config_dir else None
+    configs, written = read_sweep(arguments.overrides, arguments.multirun, config_dir)
     command = f"{program} {shlex.join(words)}"
     if arguments.cfg:
-        print("---\n".join(msgspec.yaml.encode(config).decode() for config in configs), end="")
+        print("---\n".join(_as_yaml(config, arguments.package) for config in configs), end="")
         return 0
     if plays:
+        from pipeline.sweep.idle import idle_keys_in_play, report_idle
         from pipeline.viewer.play import play
 
         if len(configs) > 1:
             raise InputError("play takes one set-up, not a sweep.")
+        report_idle(idle_keys_in_play(written, configs[0]))
         play(configs[0], command)
         return 0
 
     from pipeline.sweep.session import run_sweep
 
     analysis, out = "paclab-analysis" if program == "paclab" else "python -m analysis", configs[0].out
-    failures = run_sweep(configs, command)
+    failures = run_sweep(configs, command, written)
     print(f"Next: {analysis} {shlex.quote(out) if out != 'outputs' else ''}".rstrip())
     return 1 if failures else 0
+
+
+def _check_options(arguments: argparse.Namespace) -> None:
+    for (option, *_), advice in REFUSED_OPTIONS.items():
+        if getattr(arguments, option) is not None:
+            raise InputError(f"paclab does not take Hydra's {option}. {advice}")
+    if arguments.cfg not in (None, "job"):
+        raise InputError(f"paclab has no --cfg {arguments.cfg}. --cfg job prints every setting.")
+    if (arguments.resolve or arguments.package) and not arguments.cfg:
+        raise InputError("--resolve and --package go with --cfg job.")
+    if arguments.run and arguments.multirun:
+        raise InputError("--run asks for a single run, and -m for a sweep. Leave one out.")
+    if len(arguments.config_dir) > 1:
+        raise InputError("--config-dir takes one folder. Put all your YAML files in it.")
+
+
+def _as_yaml(config: object, package: str | None) -> str:
+    """The config, or the part of it that a dotted key names."""
+    node = msgspec.to_builtins(config)
+    for name in package.split(".") if package and package != "_global_" else []:
+        if not isinstance(node, dict) or name not in node:
+            raise unknown("--package", name, node if isinstance(node, dict) else [])
+        node = node[name]
+    return msgspec.yaml.encode(node).decode()
 
 
 def _parser(program: str) -> argparse.ArgumentParser:
@@ -73,8 +104,17 @@ def _parser(program: str) -> argparse.ArgumentParser:
     )
     parser.add_argument("overrides", nargs="*", help=argparse.SUPPRESS)
     parser.add_argument("-m", "--multirun", action="store_true", help="run every combination of the values")
-    parser.add_argument("--cfg", choices=["job"], help="print every setting instead of running")
-    parser.add_argument("--config-dir", type=Path, metavar="DIR", help="a folder with your own YAML files")
+    parser.add_argument("-c", "--cfg", metavar="job", help="print every setting instead of running")
+    folders: dict[str, Any] = {"type": Path, "action": "append", "default": [], "dest": "config_dir"}
+    parser.add_argument("--config-dir", metavar="DIR", help="a folder with your own YAML files", **folders)
+    # The rest of Hydra's options would not fit the screen.
+    add_hidden = partial(parser.add_argument, help=argparse.SUPPRESS)
+    add_hidden("-cd", **folders)
+    add_hidden("-p", "--package")
+    add_hidden("-r", "--run", action="store_true")
+    add_hidden("--resolve", action="store_true")  # what is printed is always resolved
+    for names in REFUSED_OPTIONS:
+        add_hidden(*names, dest=names[0], nargs="?", const="")
     return parser
 
 

@@ -7,6 +7,7 @@ import pytest
 from helpers import ROOT, documented_file
 
 import analysis.__main__
+from pipeline.config.compose import compose_sweep
 from sim.mazes.files import parse_text
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -35,6 +36,17 @@ def test_a_pages_commands_and_code_run(paclab, page):
 def test_the_documented_maze_loads():
     [text] = blocks(ROOT / "docs/rules.md", "text")
     assert parse_text(text).ceiling == 820
+
+
+def test_the_documented_preset_is_a_sweep(tmp_path):
+    [text] = blocks(ROOT / "docs/settings.md", "yaml")
+    (tmp_path / "experiment").mkdir()
+    (tmp_path / "experiment/mine.yaml").write_text(text)
+    configs = compose_sweep(["experiment=mine"], multirun=False, config_dir=tmp_path)
+    found = {
+        (each.ai.name, each.control.moves, each.evolution.population, each.inputs.window_radius) for each in configs
+    }
+    assert (len(configs), found) == (20, {("windowed", "any", 50, 2), ("windowed", "any", 50, 4)})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

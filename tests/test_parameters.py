@@ -46,9 +46,18 @@ def test_a_file_as_people_save_it_gives_the_same_settings(tmp_path, saved):
     )
 
 
+def test_what_aipac_ignores_takes_effect_and_is_named(tmp_path, capsys):
+    evolution = composed(tmp_path, "MutationRate 0.3\nChanceAddNode 0.2").evolution
+    assert (evolution.mutation_rate, evolution.add_neuron, evolution.remove_link) == (0.3, 0.2, 0)
+    assert "ignores or misapplies them: MutationRate, ChanceAddNode." in capsys.readouterr().err
+    assert composed(tmp_path, FILE).evolution.remove_link == 0.05
+    assert "misapplies" not in capsys.readouterr().err
+
+
 def test_what_is_typed_wins(tmp_path):
     config = composed(tmp_path, FILE, "ai=global", "ghosts=none", "evolution.population=9")
     assert (config.ai.name, config.ghosts.count, config.evolution.population) == ("global", 0, 9)
+    assert composed(tmp_path, FILE, "ghosts=astar").ghosts.count == 2
     assert compose_sweep(["ai=global", f"params={next(tmp_path.iterdir())}"])[0].ai.name == "global"
 
 

@@ -61,7 +61,13 @@ NO_COUNTERPART = (
 _DRAWING = re.compile(
     r"visdelay|(info)?window(width|height)|(maze|dot|pacman|powerpill|ghost)(bitmap(tiles)?|animation\w*)"
 )
+# A file's value for these takes effect in paclab, though AIPac ignores or misapplies it.
+MENDED = ("MutationRate", "EnforceIntersections", "ChanceAddNode", "ChanceAddRecurrentLink")
 _BY_LOWER_CASE = {name.lower(): key for name, key in AIPAC_NAMES.items()}
+
+
+def is_aipacs(name: str) -> bool:
+    return name.lower() in _BY_LOWER_CASE
 
 
 def translate(name: str, value: Any) -> dict[str, Any]:
@@ -75,11 +81,13 @@ def translate(name: str, value: Any) -> dict[str, Any]:
         if type(value) is not int or not 0 <= value <= 4:
             raise InputError(f"{name}={value} is not valid. Expected a number from 0 to 4.")
         return {"ghosts": "aipac", key: value} if value else {"ghosts": "none"}
-    return {key: value.lower().replace("alllayers", "all_layers") if isinstance(value, str) else value}
+    if isinstance(value, str) and "${" not in value:
+        value = value.lower().replace("alllayers", "all_layers")
+    return {key: value}
 
 
-def read_parameter_file(path: Path) -> tuple[dict[str, Any], dict[str, str], str]:
-    """Its settings on top of the published set-up, where each stands in the file, and a line on the rest."""
+def read_parameter_file(path: Path) -> tuple[dict[str, Any], dict[str, str], list[str]]:
+    """Its settings on top of the published set-up, where each stands in the file, and remarks for the user."""
     settings: dict[str, Any] = {"experiment": "aipac"}
     places, unused, drawing = {}, [], 0
     for lower, (name, text, line) in read_parameters(path).items():
@@ -99,5 +107,14 @@ def read_parameter_file(path: Path) -> tuple[dict[str, Any], dict[str, str], str
                 raise unknown("parameter", name, [*AIPAC_NAMES, *MAZE_NAMES, *NO_COUNTERPART])
         except InputError as error:
             raise InputError(f"{path}, line {line}: {error}") from None
-    unused += [f"{drawing} for drawing"] * bool(drawing)
-    return settings, places, f"{path.name}: no counterpart, so not used: {', '.join(unused)}." * bool(unused)
+    if "evolution.add_neuron" in settings:
+        settings["evolution.remove_link"] = 0.0  # the preset's stand-in for ChanceAddNode
+    if drawing:
+        unused.append(f"{drawing} for drawing")
+    remarks = {
+        "no counterpart, so not used": unused,
+        "used as written, though AIPac itself ignores or misapplies them": [
+            name for name in MENDED if AIPAC_NAMES[name] in settings
+        ],
+    }
+    return settings, places, [f"{path.name}: {what}: {', '.join(names)}." for what, names in remarks.items() if names]

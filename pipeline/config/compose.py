@@ -1,128 +1,140 @@
 """From overrides to the checked config of every run."""
 
-import math
 import re
-import shlex
-from collections.abc import Iterator, Sequence
-from itertools import combinations, product
+from collections.abc import Sequence
+from datetime import datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
-from omegaconf import OmegaConf
-from omegaconf.errors import OmegaConfBaseException
 
 from pipeline.agents import agent_module
 from pipeline.config.aipac_names import AIPAC_NAMES
-from pipeline.config.catalogue import Catalogue, Tree
-from pipeline.config.overrides import MAX_SETUPS, Axis, check_sweep_size, parse_axis, parse_seeds
-from pipeline.config.schema import GAME_GROUPS, PLAYERS, Config, typed_config
+from pipeline.config.catalogue import Catalogue
+from pipeline.config.interpolation import resolved
+from pipeline.config.layers import MAZES, Settings, grids, setups
+from pipeline.config.overrides import MAX_SETUPS, check_sweep_size, parse_axis, parse_seeds
+from pipeline.config.schema import GAME_GROUPS, PLAYERS, Config, budget_name, typed_config
+from pipeline.config.yaml_files import Tree, dotted
 from pipeline.user_code import is_reference
 from sim.errors import InputError, unknown
+
+Written = dict[str, set[str]]  # each key that the user wrote, and the keys of a run through which it can act
+
+
+class Sweep(NamedTuple):
+    configs: list[Config]
+    written: Written
+
+
+class Draft(NamedTuple):
+    """One set-up, before it is checked."""
+
+    tree: Tree
+    settings: Settings  # those that it was given
+    choices: Tree  # the option of each group
+    files: dict[str, str]  # the keys that the user's files in the groups set, each with its file
+    unplaced: set[str]  # the given keys that it does not have
 
 
 def compose_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path | None = None) -> list[Config]:
     """Every run that the overrides ask for, checked. Of two overrides of one key, the later wins."""
-    catalogue = Catalogue(config_dir)
-    axes: dict[str, Axis] = {}
-    for axis in (parse_axis(override, catalogue.options) for override in overrides):
-        axes.pop(axis.key, None)
-        axes[axis.key] = axis
-    if "experiment" in axes and (series := _series(catalogue, axes["experiment"])):
-        rest = [override for override in overrides if not override.startswith("experiment=")]
-        return [config for line in series for config in compose_sweep(_merged(line, rest), True, config_dir)]
-    team = dict(override.split("=", 1) for override in overrides).get("team")
-    if team and "opponent" not in axes and team not in catalogue.options("team") and Path(team).expanduser().is_dir():
-        axes["team"], multirun = _round_robin(axes["team"]), True
-    for axis in axes.values():
-        if len(axis.choices) > 1 and not multirun:
-            raise InputError(f"{axis.key} has {len(axis.choices)} values. Add -m to run them all.")
-    check_sweep_size(math.prod(len(axis.choices) for axis in axes.values()))
-    typed_seeds = [choice["seed"] for choice in axes.pop("seed").choices] if "seed" in axes else None
-    if math.prod(len(axis.choices) for axis in axes.values()) > MAX_SETUPS:
-        raise InputError(f"the sweep has more than the limit of {MAX_SETUPS:,} set-ups.")
-    try:
-        return _configs(_trees(catalogue, list(axes.values())), typed_seeds)
-    except InputError as error:
-        raise _located(error, list(axes.values())) from None
+    return read_sweep(overrides, multirun, config_dir).configs
 
 
-def _configs(trees: list[Tree], typed_seeds: list[int] | None) -> list[Config]:
-    configs = []
-    for tree in trees:
-        seeds = typed_seeds or parse_seeds(re.sub(r"[\[\]]", "", str(tree["seed"])))
-        if "${" in repr(tree):
-            configs += [typed_config(_resolved(tree | {"seed": seed})) for seed in seeds]
-        else:
-            config = typed_config(tree | {"seed": seeds[0]})
-            configs += [replace(config, seed=seed) for seed in seeds]
-        check_sweep_size(len(configs))
-    return configs
+def read_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path | None = None) -> Sweep:
+    """The runs, and which of their settings the user wrote."""
+    catalogue, now = Catalogue(config_dir), datetime.now()
+    typed = [parse_axis(override, catalogue) for override in overrides]
+    drafts: list[Draft] = []
+    for grid in grids(typed, multirun, catalogue):
+        check_sweep_size(grid.size())
+        if len(drafts) + grid.size("seed") > MAX_SETUPS:
+            raise InputError(f"the sweep has more than the limit of {MAX_SETUPS:,} set-ups.")
+        drafts += [_draft(catalogue, settings, grid.experiment, now) for settings in setups(grid)]
+    _check_keys(catalogue, drafts)
+    # A series may keep its own mazes, so that a typed one reaches no run.
+    sweep = Sweep([], {axis.key: set() for axis in typed if re.fullmatch(r"maze(\.\w+)?", axis.key)})
+    for draft in drafts:
+        try:
+            sweep.configs.extend(_configs(draft, now))
+        except InputError as error:
+            raise _located(error, draft) from None
+        check_sweep_size(len(sweep.configs))
+        for key, ways in _written(draft, sweep.configs[-1]).items():
+            sweep.written.setdefault(key, set()).update(ways)
+    return sweep
 
 
-def _located(error: InputError, axes: list[Axis]) -> InputError:
-    """The error with its file and line, if it is about a value from a parameter file."""
-    typed = {key for axis in axes if not axis.places for choice in axis.choices for key in choice}
-    for key, place in (pair for axis in axes for pair in axis.places.items()):
-        if key not in typed and str(error).startswith((f"{key}=", f"unknown {key} ")):
+def _draft(catalogue: Catalogue, settings: Settings, experiment: str | None, now: datetime) -> Draft:
+    """A group's key goes to those of its options that have it."""
+    given = {key: setting.value for key, setting in settings.items()}
+    for key in (key for key, value in given.items() if value == "???"):
+        raise InputError(f"{key} is ???, so it needs a value. Add {key}=...")
+    given |= _interpolated_choices(catalogue, given, now)
+    picks, values = _split(catalogue, given)
+    tree = catalogue.composed(picks) | {"experiment": experiment}
+    _seat_users(tree, values)
+    added = {key for key, setting in settings.items() if setting.axis.adds or key.startswith("launcher.sbatch.")}
+    unplaced = {key for key, value in values.items() if not _assign(tree, key, value, key in added)}
+    return Draft(tree, settings, _choices(catalogue, tree) | picks, catalogue.written(picks), unplaced)
+
+
+def _choices(catalogue: Catalogue, tree: Tree) -> Tree:
+    nodes = {group: tree.get(group) for group in catalogue.groups}
+    return {group: node.get("name") if isinstance(node, dict) else node for group, node in nodes.items()}
+
+
+def _interpolated_choices(catalogue: Catalogue, given: Tree, now: datetime) -> Tree:
+    """As in Hydra's defaults list, a choice may refer to another, as in opponent=${team}."""
+    chosen = {group: value for group, value in given.items() if group in catalogue.groups}
+    pending = [group for group, value in chosen.items() if "${" in str(value)]
+    if not pending:
+        return {}
+    picks, _ = _split(catalogue, {group: value for group, value in chosen.items() if group not in pending})
+    paths = {group: path for group in MAZES if (path := given.get(f"{group}.path"))}
+    choices = _choices(catalogue, catalogue.composed(picks)) | chosen | paths
+    found = {}
+    for group in pending:
+        try:
+            found[group] = resolved(choices, choices, now, group)
+        except InputError as error:
+            if group not in MAZES:  # a maze's path is resolved later, with every setting at hand
+                raise InputError(f"{error}. A choice can refer to other choices, as in opponent=${{team}}.") from None
+    return found
+
+
+def _configs(draft: Draft, now: datetime) -> list[Config]:
+    tree = draft.tree
+    seed = resolved(tree, draft.choices, now, "seed") if "${" in str(tree["seed"]) else tree["seed"]
+    seeds = parse_seeds(re.sub(r"[\[\]]", "", str(seed)))
+    if "${" in repr(tree):
+        return [typed_config(resolved(tree | {"seed": seed}, draft.choices, now)) for seed in seeds]
+    config = typed_config(tree | {"seed": seeds[0]})
+    return [replace(config, seed=seed) for seed in seeds]
+
+
+def _written(draft: Draft, config: Config) -> Written:
+    written = {key: set() if key in draft.settings else {key} for key in draft.files}  # a preset may overwrite it
+    for key, setting in draft.settings.items():
+        if setting.axis.is_reported:
+            written[key] = set() if key in draft.unplaced else {key}
+    budget = f"ai.{budget_name(config.ghosts)}"
+    if budget in written and draft.tree["evolution"].get("generations") is None:
+        written[budget].add("evolution.generations")
+    for holder, text in dotted(draft.tree).items():
+        for key in written.keys() & re.findall(r"\$\{([\w.]+)\}", str(text)):
+            written[key].add(holder)
+    return written
+
+
+def _located(error: InputError, draft: Draft) -> InputError:
+    """The error with its file, if it is about a setting from one."""
+    places = draft.files | {key: setting.axis.place for key, setting in draft.settings.items()}
+    for key, place in places.items():
+        if place and str(error).startswith((f"{key}=", f"{key}: ", f"unknown {key} ", f"unknown setting '{key}'")):
             return InputError(f"{place}: {error}")
     return error
-
-
-def _series(catalogue: Catalogue, axis: Axis) -> list[str]:
-    """The command lines of presets that are a series of sweeps."""
-    names = [choice["experiment"] for choice in axis.choices]
-    presets = [catalogue.composed({"experiment": name}) for name in names if name in catalogue.options("experiment")]
-    if not any("sweeps" in preset for preset in presets):
-        return []
-    if len(names) > 1:
-        raise InputError("a preset that is a series of sweeps cannot be swept with others.")
-    return presets[0]["sweeps"]
-
-
-def _merged(line: str, overrides: list[str]) -> list[str]:
-    """The user's overrides win, but a line that names its maze keeps it."""
-    words = shlex.split(line)
-    keeps_maze = any(word.startswith("maze=") for word in words)
-    return words + [override for override in overrides if not (keeps_maze and override.startswith("maze"))]
-
-
-def _round_robin(axis: Axis) -> Axis:
-    teams = [choice["team"] for choice in axis.choices]
-    if len(teams) < 2:
-        raise InputError("a round robin needs two or more team files. For one, name an opponent=.")
-    return axis._replace(choices=[{"team": team, "opponent": other} for team, other in combinations(teams, 2)])
-
-
-def _trees(catalogue: Catalogue, axes: list[Axis]) -> list[Tree]:
-    """One config for each combination. A group's key goes to those of its options that have it."""
-    added = {key for axis in axes if axis.adds for choice in axis.choices for key in choice}
-    trees, asked, taken = [], set[str](), set[str]()
-    for choices in product(*(axis.choices for axis in axes)):
-        picks, values = _split(catalogue, _combined(axes, choices))
-        tree = catalogue.composed(picks)
-        tree["experiment"] = picks.get("experiment")
-        _seat_users(tree, values)
-        asked |= values.keys()
-        taken |= {key for key, value in values.items() if _assign(tree, key, value, key in added)}
-        trees.append(tree)
-    _check_game({key for axis in axes for choice in axis.choices for key in choice}, {tree["game"] for tree in trees})
-    for key in sorted(asked - taken):
-        raise _unknown_key(catalogue, key, trees)
-    return trees
-
-
-def _combined(axes: list[Axis], choices: Sequence[Tree]) -> Tree:
-    """What is typed wins over a parameter file, wherever it stands, and drops what that said of the same group."""
-    by_key = {axis.key.lower(): choice for axis, choice in zip(axes, choices)}
-    from_file, counted = by_key.pop("params", {}), by_key.pop("numberofghosts", {})
-    typed = {key: value for choice in by_key.values() for key, value in choice.items()}
-    # NumberOfGhosts picks AIPac's ghosts only if no others are named.
-    typed = counted | typed if "ghosts.count" in counted else typed | counted
-    for group in ("maze", "test_maze"):
-        if f"{group}.path" in typed and typed.get(group, "default") != "default":
-            raise InputError(f"{group}={typed[group]} and {group}.path name two mazes. Leave one out.")
-    return {key: value for key, value in from_file.items() if key.partition(".")[0] not in typed} | typed
 
 
 def _seat_users(tree: Tree, values: Tree) -> None:
@@ -134,11 +146,19 @@ def _seat_users(tree: Tree, values: Tree) -> None:
         tree["agent"] = agent_module(name).default_arguments(name) | tree["agent"]
 
 
-def _check_game(keys: set[str], games: set[str]) -> None:
-    for game, groups in GAME_GROUPS.items():
-        for key in sorted(keys) if game not in games else ():
-            if key.partition(".")[0] in groups:
-                raise InputError(f"{key} is a setting of game={game}. Add game={game}, or leave {key} out.")
+def _check_keys(catalogue: Catalogue, drafts: list[Draft]) -> None:
+    """Refuse a typed key of a game that is not played, and a key that no run has."""
+    games = {draft.tree["game"] for draft in drafts}
+    others = {group: game for game, groups in GAME_GROUPS.items() if game not in games for group in groups}
+    axes = {key: setting.axis for draft in drafts for key, setting in draft.settings.items()}
+    for key, axis in sorted(axes.items()):
+        if not axis.place and (game := others.get(key.partition(".")[0])):
+            raise InputError(f"{key} is a setting of game={game}. Add game={game}, or leave {key} out.")
+    placed = {key for draft in drafts for key in draft.settings.keys() - draft.unplaced}
+    for key in sorted(axes.keys() - placed):
+        if not axes[key].is_optional:
+            error = _unknown_key(catalogue, key, [draft.tree for draft in drafts])
+            raise InputError(f"{axes[key].place}: {error}") if axes[key].place else error
 
 
 def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
@@ -150,12 +170,14 @@ def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
         elif str(value) in catalogue.options(key):
             picks[key] = str(value)
         elif (
-            key.endswith("maze")
+            key in MAZES
             and value
             and (isinstance(value, list) or not str(value).isidentifier() or Path(value).exists())
         ):
             values[f"{key}.path"] = value
-        elif value is not None or key not in ("experiment", "test_maze"):
+        elif isinstance(value, list):
+            raise InputError(f"a run has one {key}, not a list. To sweep, write {key}=a,b with -m.")
+        elif value is not None or key != "test_maze":
             raise unknown(key, value, catalogue.options(key))
     if "test_maze.path" in values:
         picks.setdefault("test_maze", "default")
@@ -164,7 +186,9 @@ def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
 
 def _assign(tree: Tree, key: str, value: Any, adds: bool) -> bool:
     *groups, name = key.split(".")
-    for group in groups:
+    for depth, group in enumerate(groups):
+        if adds and depth:
+            tree.setdefault(group, {})
         if not isinstance(tree.get(group), dict):
             return False
         tree = tree[group]
@@ -178,7 +202,7 @@ def _assign(tree: Tree, key: str, value: Any, adds: bool) -> bool:
 
 def _unknown_key(catalogue: Catalogue, key: str, trees: list[Tree]) -> InputError:
     group = key.partition(".")[0]
-    known = list(dict.fromkeys(name for tree in trees for name in _keys(tree)))
+    known = list(dict.fromkeys(name for tree in trees for name in dotted(tree)))
     if group not in catalogue.groups or group not in trees[0]:
         return unknown("setting", key, [*known, *sorted(catalogue.groups), *AIPAC_NAMES])
     chosen = ",".join(dict.fromkeys(str(tree[group].get("name")) for tree in trees))
@@ -186,15 +210,3 @@ def _unknown_key(catalogue: Catalogue, key: str, trees: list[Tree]) -> InputErro
         return InputError(f"to pass an argument to {chosen}, write +{key}=...")
     theirs = [name for name in known if name.startswith(f"{group}.") and name != f"{group}.name"]
     return InputError(f"{group}={chosen} has no such setting: {unknown('setting', key, theirs)}")
-
-
-def _keys(tree: Tree, prefix: str = "") -> Iterator[str]:
-    for key, value in tree.items():
-        yield from _keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [f"{prefix}{key}"]
-
-
-def _resolved(tree: Tree) -> Tree:
-    try:
-        return OmegaConf.to_container(OmegaConf.create(tree), resolve=True)  # type: ignore[return-value]
-    except OmegaConfBaseException as error:
-        raise InputError(f"{error.full_key}: {str(error).splitlines()[0]}") from None

@@ -131,8 +131,7 @@ PLAYERS = {"agent": agent_module, "team": team_module, "opponent": team_module}
 def typed_config(values: Mapping[str, Any]) -> Config:
     ai, ghosts = checked(Encoding, values["ai"], "ai"), checked(Ghosts, values["ghosts"], "ghosts")
     if isinstance(evolution := values["evolution"], dict) and evolution.get("generations") is None:
-        budget = ai.generations_with_ghosts if ghosts.count else ai.generations
-        values = {**values, "evolution": evolution | {"generations": budget}}
+        values = {**values, "evolution": evolution | {"generations": getattr(ai, budget_name(ghosts))}}
     groups = {key: checked(schema, values[key], key) for key, schema in GROUPS.items() if key in values}
     groups |= {key: _player(key, values[key]) for key in PLAYERS}
     game, rules = values["game"], values["rules"]
@@ -140,6 +139,11 @@ def typed_config(values: Mapping[str, Any]) -> Config:
         other = "pacman" if game == "capture" else "capture"
         raise InputError(f"rules={rules.get('name')} are for game={other}, not game={game}.")
     return checked(Config, {**values, **groups, "rules": checked(RULES.get(game, Rules), rules, "rules")})
+
+
+def budget_name(ghosts: Ghosts) -> str:
+    """The setting of the encoding that stands in where evolution.generations is null."""
+    return "generations_with_ghosts" if ghosts.count else "generations"
 
 
 def _player(group: str, values: Any) -> Settings:

@@ -11,12 +11,14 @@ from typing import Any
 from numba.core import event
 from tqdm import tqdm
 
+from pipeline.config.compose import Written
 from pipeline.config.launcher import Launcher
 from pipeline.config.schema import Config
 from pipeline.games import game_module
 from pipeline.results import store
 from pipeline.results.identity import Run
 from pipeline.results.ranking import Pairing, as_csv, standings
+from pipeline.sweep.idle import idle_keys, report_idle
 from pipeline.sweep.job import Ending
 from pipeline.sweep.local import run_locally, usable_cores
 from pipeline.sweep.plan import Plan, plan_sweep, rehearse
@@ -38,15 +40,16 @@ class CompileNotice(event.Listener):
         pass
 
 
-def run_sweep(configs: Sequence[Config], command: str) -> int:
-    """Play what is missing, and return how many runs failed."""
+def run_sweep(configs: Sequence[Config], command: str, written: Written | None = None) -> int:
+    """Play what is missing, and return how many runs failed. `written` has the settings that the user wrote."""
+    launcher = _only_launcher(configs)
     started, plan = time.perf_counter(), plan_sweep(configs)
-    watcher = _watcher(plan) if configs[0].watch else None
+    watcher = _watcher(plan) if any(config.watch for config in configs) else None
+    report_idle(idle_keys(written or {}, plan.runs))
     with event.install_listener("numba:compile", CompileNotice()):
         rehearse(plan.pending)
     for out in {run.folder.parent for run in plan.pending}:
         _check_writable(out)
-    launcher = configs[0].launcher
     print(_announcement(plan, launcher), flush=True)
     failures = []
     for run, error in _endings(plan.pending, command, launcher, watcher):
@@ -64,6 +67,18 @@ def run_sweep(configs: Sequence[Config], command: str) -> int:
     if watcher:
         watcher.linger()
     return len(failures)
+
+
+def _only_launcher(configs: Sequence[Config]) -> Launcher:
+    first = configs[0].launcher
+    for other in (config.launcher for config in configs if config.launcher != first):
+        name = next(name for name in first.__struct_fields__ if getattr(first, name) != getattr(other, name))
+        key = "launcher" if name == "name" else f"launcher.{name}"
+        raise InputError(
+            f"a sweep has one launcher, but its runs ask for {key}={getattr(first, name)} and "
+            f"{key}={getattr(other, name)}. Type one {key}= for them all, or give each its own command."
+        )
+    return first
 
 
 def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any) -> Iterator[Ending]:
@@ -94,6 +109,8 @@ def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any
 def _watcher(plan: Plan) -> Any:
     if len(plan.runs) > 1 or "ai" not in plan.runs[0].settings or plan.runs[0].config.launcher.name != "local":
         raise InputError("watch=true shows a single run of agent=neat on this machine.")
+    if not plan.pending:
+        print("watch=true has nothing to show, since the run is finished.", file=sys.stderr)
     from pipeline.viewer.watch import Watcher
     from sim.drawing.window import screen_room
 
