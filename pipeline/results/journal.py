@@ -1,5 +1,7 @@
 """The checkpoints of a run that is under way: its logs so far, in parts, and a state that says how many count."""
 
+import contextlib
+import hashlib
 import shutil
 import time
 from collections.abc import Callable
@@ -25,28 +27,51 @@ def pack(value: Any) -> bytes:
 
 
 def unpack(path: Path, kind: Any) -> Any:
-    """None if the file is missing or damaged: what it held is then worked out again."""
+    """What `pack` put in a file, or None if it is missing or unreadable: it is then worked out again."""
     try:
-        with pa.input_stream(pa.py_buffer(path.read_bytes()), compression="zstd") as stream:
-            return msgspec.msgpack.decode(stream.read(), type=kind)
-    except (OSError, pa.ArrowException, msgspec.DecodeError):
+        return _unpacked(path.read_bytes(), kind)
+    except (OSError, ValueError, pa.ArrowException):
         return None
 
 
-class Journal:
-    """Without a folder, it keeps nothing."""
+def _unpacked(packed: bytes, kind: Any) -> Any:
+    with pa.input_stream(pa.py_buffer(packed), compression="zstd") as stream:
+        return msgspec.msgpack.decode(stream.read(), type=kind)
 
-    parts: int
-    state: Any
+
+def _checksum(parts_hash: Any, packed_state: bytes) -> bytes:
+    return hashlib.sha256(parts_hash.digest() + packed_state).digest()
+
+
+class Journal:
+    """A run's checkpoint: what it saved before, and the means to save more. Without a folder, it keeps nothing.
+
+    The file `state` begins with a checksum of all the parts and of the rest of itself. If that does not
+    match, the run starts again.
+    """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder, self.due = folder, time.monotonic() + SECONDS
         self.logs: dict[str, list[Any]] = {}
-        self.parts, self.state = (folder and unpack(folder / "state", tuple[int, Any])) or (0, None)
-        self.found = [unpack(folder / f"part{part}", dict[str, list[Any]]) for part in range(self.parts) if folder]
-        if None in self.found:
-            self.parts, self.state, self.found = 0, None, []
-        self.saved: dict[str, int] = {}
+        self.saved: dict[str, int] = {}  # how many rows of each log are in the parts
+        self.parts = 0
+        self.parts_hash = hashlib.sha256()
+        self.state: Any = None
+        self.found: list[dict[str, list[Any]]] = []
+        if folder:
+            with contextlib.suppress(OSError, ValueError, pa.ArrowException):
+                self._read(folder)
+
+    def _read(self, folder: Path) -> None:
+        content, parts_hash = (folder / "state").read_bytes(), hashlib.sha256()
+        checksum, packed = content[: parts_hash.digest_size], content[parts_hash.digest_size :]
+        count, state = _unpacked(packed, tuple[int, Any])
+        parts = [(folder / f"part{number}").read_bytes() for number in range(count)]
+        for part in parts:
+            parts_hash.update(part)
+        if checksum == _checksum(parts_hash, packed):
+            self.found = [_unpacked(part, dict[str, list[Any]]) for part in parts]
+            self.parts, self.parts_hash, self.state = count, parts_hash, state
 
     def log(self, name: str, row_type: Callable[..., Row]) -> list[Row]:
         """The rows from before. Those that are appended to this list are saved too."""
@@ -58,11 +83,11 @@ class Journal:
         """Write a checkpoint, if one is due."""
         if self.folder and (started := time.monotonic()) >= self.due:
             self.folder.mkdir(exist_ok=True)
-            write_whole(
-                self.folder / f"part{self.parts}",
-                pack({name: rows[self.saved[name] :] for name, rows in self.logs.items()}),
-            )
-            write_whole(self.folder / "state", pack((self.parts + 1, state())))
+            part = pack({name: rows[self.saved[name] :] for name, rows in self.logs.items()})
+            write_whole(self.folder / f"part{self.parts}", part)
+            self.parts_hash.update(part)
+            packed = pack((self.parts + 1, state()))
+            write_whole(self.folder / "state", _checksum(self.parts_hash, packed) + packed)
             self.parts, self.saved = self.parts + 1, {name: len(rows) for name, rows in self.logs.items()}
             self.due = time.monotonic() + max(SECONDS, 10 * (time.monotonic() - started))
 

@@ -29,6 +29,7 @@ class Recording:
         self.record = store.read_record(folder)
         if self.record.status != "finished":
             raise InputError(f"{folder} is not finished.")
+        store.check_files(folder, self.record)
         self.is_capture = self.record.settings["game"] == "capture"
 
     def group(self, name: str) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A run's folder. Every file appears whole or not at all, and run.json says last that it is finished."""
 
+import hashlib
 import os
 from importlib.metadata import version
 from pathlib import Path
@@ -15,6 +16,7 @@ FORMAT = 1
 RECORD, CONFIG, MAZES, CHAMPION = "run.json", "config.yaml", "mazes.json", "champion.json"
 EPISODES_FILE, GENERATIONS_FILE, MATCHES_FILE = "episodes.parquet", "generations.parquet", "matches.parquet"
 TRACEBACK, CHECKPOINT, SNAPSHOT = "traceback.txt", "checkpoint", "population.msgpack.zst"
+_REMEDY = "The command that made the run plays it again."
 
 
 class NewerFormat(InputError):
@@ -30,6 +32,7 @@ class RunRecord(msgspec.Struct, frozen=True):
     sources: dict[str, Any]
     command: str
     versions: dict[str, str]
+    checksums: dict[str, str] = {}  # of a finished run's files, by name; the first release wrote none
 
 
 def package_versions() -> dict[str, str]:
@@ -50,17 +53,32 @@ def write_whole(path: Path, content: bytes | memoryview) -> None:
         partial.unlink(missing_ok=True)
 
 
-def write_file(path: Path, content: Any) -> None:
-    """A table as Parquet, bytes as they are, and anything else as JSON."""
-    if isinstance(content, bytes):
-        write_whole(path, content)
-    elif isinstance(content, pa.Table):
+def write_file(path: Path, content: Any) -> str:
+    """Write a table as Parquet, bytes as they are, and anything else as JSON. Returns the file's checksum."""
+    if isinstance(content, pa.Table):
         sink = pa.BufferOutputStream()
         pq.write_table(content, sink, compression="zstd")
-        write_whole(path, memoryview(sink.getvalue()))
-    else:
+        content = sink.getvalue().to_pybytes()
+    elif not isinstance(content, bytes):
         indent = 0 if path.name == CHAMPION else 2  # it may have thousands of links
-        write_whole(path, msgspec.json.format(msgspec.json.encode(content), indent=indent) + b"\n")
+        content = msgspec.json.format(msgspec.json.encode(content), indent=indent) + b"\n"
+    write_whole(path, content)
+    return _checksum(path, content)
+
+
+def write_record(folder: Path, record: RunRecord) -> None:
+    values = msgspec.to_builtins(record)
+    write_file(folder / RECORD, values | {"checksum": _record_checksum(values)})
+
+
+def _checksum(path: Path, content: bytes) -> str:
+    if path.suffix == ".json":  # Git on Windows changes the line ends of text files
+        content = content.replace(b"\r\n", b"\n")
+    return hashlib.sha256(content).hexdigest()
+
+
+def _record_checksum(values: dict[str, Any]) -> str:
+    return hashlib.sha256(msgspec.json.encode(values, order="sorted")).hexdigest()
 
 
 def read_log(path: Path, columns: list[str]) -> pa.Table:
@@ -75,25 +93,58 @@ def read_record(folder: Path) -> RunRecord:
         values = msgspec.json.decode((folder / RECORD).read_bytes(), type=dict)
         if isinstance(values.get("format"), int) and values["format"] > FORMAT:
             raise NewerFormat(f"{folder} has format {values['format']}, from a newer paclab. Upgrade to open it.")
+        checksum = values.pop("checksum", None)
+        if (checksum or "checksums" in values) and checksum != _record_checksum(values):
+            raise InputError(f"{folder / RECORD} is damaged: it does not match its checksum.")
         return msgspec.convert(values, RunRecord)
     except OSError as error:
         raise InputError(f"cannot read {folder / RECORD}: {error.strerror}.") from None
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{folder / RECORD} is damaged: {error}.") from None
 
 
+def check_file(path: Path, record: RunRecord) -> None:
+    """Refuse a file of a run that is missing, or is not as it was written."""
+    try:
+        if path.name in record.checksums and _checksum(path, path.read_bytes()) != record.checksums[path.name]:
+            raise InputError(f"{path} is damaged: it does not match its checksum. {_REMEDY}")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}. {_REMEDY}") from None
+
+
+def check_files(folder: Path, record: RunRecord) -> None:
+    """Refuse a run with a missing or damaged file. Only the population may be deleted, to save room."""
+    for name in record.checksums:
+        if name != SNAPSHOT or (folder / name).exists():
+            check_file(folder / name, record)
+
+
 def is_finished(folder: Path) -> bool:
-    """A run whose record or log has been damaged or deleted is not, so that it is played again."""
+    """Whether a run is finished and whole. One that is not is played again."""
     try:
         record = read_record(folder)
-        if record.status == "finished":
-            for name in logs_of(record):
-                pq.read_metadata(folder / name)
-    except (InputError, OSError, pa.ArrowException) as error:
-        if isinstance(error, NewerFormat):
-            raise
+        if record.status != "finished":
+            return False
+        if record.checksums:
+            check_files(folder, record)
+        else:
+            _read_through(folder, record)
+    except NewerFormat:
+        raise
+    except (ValueError, OSError, pa.ArrowException):
         return False
-    return record.status == "finished"
+    return True
+
+
+def _read_through(folder: Path, record: RunRecord) -> None:
+    """Raise unless every file can be read, which is all that a run without checksums can show."""
+    logs = logs_of(record)
+    for name in logs:
+        pq.ParquetFile(folder / name).read(use_threads=False)
+    if EPISODES_FILE in logs:
+        msgspec.json.decode((folder / MAZES).read_bytes())
+    if GENERATIONS_FILE in logs:
+        msgspec.json.decode((folder / CHAMPION).read_bytes())
 
 
 def logs_of(record: RunRecord) -> list[str]:

@@ -33,18 +33,17 @@ def perform(run: Run, command: str, produce: Callable[[Journal], Files]) -> None
         record = store.RunRecord(
             store.FORMAT, "running", run.setup, run.config.seed, run.settings, run.sources, command, versions
         )
-        store.write_file(folder / store.RECORD, record)
+        store.write_record(folder, record)
         store.write_whole(folder / store.CONFIG, msgspec.yaml.encode(run.config))
         (folder / store.TRACEBACK).unlink(missing_ok=True)
         journal = Journal(folder / store.CHECKPOINT)
         try:
-            for name, content in produce(journal).items():
-                store.write_file(folder / name, content)
+            checksums = {name: store.write_file(folder / name, content) for name, content in produce(journal).items()}
         except Exception:
             report = traceback.format_exc().encode()
             with contextlib.suppress(OSError):  # a full disk must not hide the first error
                 store.write_whole(folder / store.TRACEBACK, report)
-                store.write_file(folder / store.RECORD, replace(record, status="failed"))
+                store.write_record(folder, replace(record, status="failed"))
             raise
-        store.write_file(folder / store.RECORD, replace(record, status="finished"))
+        store.write_record(folder, replace(record, status="finished", checksums=checksums))
         journal.discard()
