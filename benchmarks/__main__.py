@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 from tabulate import tabulate
 
+from benchmarks.engine import engine_rate
 from benchmarks.measure import LARGE, command, episode_ticks, evolution, peer, search_ticks, whole_run
 from benchmarks.peers import env_steps
 from sim.envs import PacManEnv
+from sim.mazes.layout import STEP, TILE
 
 Rows = Iterator[dict[str, str]]
 
@@ -32,13 +34,16 @@ def versus(work: str, ours: float, name: str, theirs: float) -> dict[str, str]:
         "paclab": rate(ours),
         "peer": name,
         "its rate": rate(theirs),
-        "ratio": f"{ours / theirs:,.0f}x",
+        "ratio": f"{ours / theirs:,.{int(ours < 10 * theirs)}f}x",
     }
 
 
 def peers() -> Rows:
-    yield versus("engine ticks", episode_ticks("agent=random ghosts=aipac", 2000), "Jumanji", peer("jumanji_steps"))
-    yield versus("environment steps", env_steps(PacManEnv(ghosts="aipac")), "ALE", peer("ale_steps"))
+    engine, jumanji = engine_rate(), peer("jumanji_steps")
+    yield versus(f"engine steps, {engine.ghosts_out:.2f} ghosts out", engine.ticks, "Jumanji", jumanji)
+    yield versus("the same, in tiles moved", engine.ticks * STEP / TILE, "Jumanji", jumanji)
+    env = PacManEnv(ghosts="aipac", rules={"release": "schedule", "release_ticks": 1})
+    yield versus("environment steps", env_steps(env), "ALE", peer("ale_steps"))
     ticks, generations = evolution(f"{PUBLISHED} ai=vector evolution.generations=100")
     yield versus("generations", generations, "neat-python", peer("neat_generations", 118, round(ticks / generations)))
 

@@ -44,9 +44,13 @@ def settings(overrides: str) -> list[str]:
     return [*([] if "maze=" in overrides or "game=capture" in overrides else MAZE), *overrides.split()]
 
 
-def _world_and_agent(overrides: str) -> tuple[World, Any]:
+def world_of(overrides: str) -> World:
     [config] = compose_sweep(settings(overrides))
-    world = build_world(layouts_of(identify(config), "test"), config.rules, config.ghosts)
+    return build_world(layouts_of(identify(config), "test"), config.rules, config.ghosts)
+
+
+def _world_and_agent(overrides: str) -> tuple[World, Any]:
+    [config], world = compose_sweep(settings(overrides)), world_of(overrides)
     return world, agent_module(config.agent.name).build(config.agent, world)
 
 
