@@ -15,6 +15,7 @@ out: outputs # the results folder
 seed: 0 # a number, or with -m a range such as 0-9
 episodes: 100 # test episodes, or capture matches
 watch: false # open the live monitor on a NEAT run
+answer_seconds: 30 # how long your own agent or fitness function may take to load or to answer; null is no limit
 
 referee: # limits for users' own capture teams, which forfeit the match if they pass one
   move_seconds: 1.0

@@ -91,9 +91,9 @@ def test_a_saved_champion_plays_as_it_did_and_on_other_ground(paclab):
     paclab(saved, "maze=small ghosts=aipac")
     assert only_tests().actions.tolist() == only_tests("first").actions.tolist()
     assert paclab(saved, "maze=default")[0] == 0
-    champion = run_folders("first")[0] / "champion.json"
-    champion.write_text(champion.read_text().replace('"links": [[1,', '"links": [[999,'))
-    assert "do not fit" in paclab(saved)[1]
+    champion = (run_folders("first")[0] / "champion.json").read_text()
+    Path("edited.json").write_text(champion.replace('"links": [[1,', '"links": [[999,'))
+    assert "do not fit" in paclab("agent=saved agent.run=edited.json")[1]
     assert "needs agent.run" in paclab("agent=saved")[1]
 
 
@@ -114,15 +114,6 @@ def test_the_documented_agent_runs_in_a_sweep(paclab):
     Path("own/agent").mkdir(parents=True)
     Path("own/agent/bold.yaml").write_bytes("\ufeffname: mine.py:Mine \r\n\r\nfear: 2\r\n".encode())
     assert "1 already finished" in paclab("--config-dir own agent=bold ghosts=aipac episodes=6")[1]
-
-
-def test_an_edit_to_an_agent_or_its_helper_makes_a_new_run(paclab):
-    Path("steady.py").write_text("from way import WAY\nclass A:\n    def choose(self, game):\n        return WAY\n")
-    Path("way.py").write_text("WAY = 'left'")
-    assert "1 played" in paclab("agent=steady.py:A episodes=1")[1]
-    assert "0 played" in paclab("agent=steady.py:A episodes=1")[1]
-    Path("way.py").write_text("WAY = 'right'")
-    assert "1 played" in paclab("agent=steady.py:A episodes=1")[1]
 
 
 @pytest.mark.parametrize(

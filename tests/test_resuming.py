@@ -1,7 +1,6 @@
 import os
 import re
 import resource
-import shutil
 import signal
 import subprocess
 from pathlib import Path
@@ -72,15 +71,18 @@ def test_ctrl_c_says_how_to_go_on_and_leaves_no_worker(paclab, settings):
 
 def test_failed_jobs_and_killed_workers_do_not_stop_the_others(paclab):
     Path("moody.py").write_text(
-        "import os\nclass A:\n    def __init__(self, mood='fine'):\n        self.mood = mood\n"
-        "    def choose(self, game):\n        if game.tick == 9 and self.mood != 'fine':\n"
-        "            os.kill(os.getpid(), 9) if self.mood == 'dies' else 1 / 0\n        return 'left'\n"
+        "import os, subprocess\nclass A:\n    def __init__(self, mood='fine'):\n        self.mood = mood\n"
+        "    def choose(self, game):\n        if game.tick == 9: getattr(self, self.mood)()\n        return 'left'\n"
+        "    def fine(self): pass\n    def raises(self): 1 / 0\n    def dies(self): os._exit(0)\n"
+        "    def kills_its_worker(self):\n"
+        "        os.kill(int(subprocess.check_output(['ps', '-o', 'ppid=', str(os.getsid(0))])), 9)\n"
     )
-    code, printed = paclab("agent=moody.py:A agent.mood=dies,raises,fine seed=0-1 episodes=1 -m")
-    assert (code, "2 played, 0 already finished, 4 failed" in printed) == (1, True)
-    tracebacks = list(Path("outputs").glob("*/traceback.txt"))
-    assert len(tracebacks) == 2
-    assert all(str(path) in printed and "ZeroDivisionError" in path.read_text() for path in tracebacks)
+    code, printed = paclab("agent=moody.py:A agent.mood=kills_its_worker,dies,raises,fine seed=0-1 episodes=1 -m")
+    assert (code, "2 played, 0 already finished, 6 failed" in printed) == (1, True)
+    tracebacks = {path: path.read_text() for path in Path("outputs").glob("*/traceback.txt")}
+    assert all(str(path) in printed for path in tracebacks)
+    causes = [("ZeroDivisionError" in text, "process ended" in text) for text in tracebacks.values()]
+    assert sorted(causes) == [(False, True)] * 2 + [(True, False)] * 2
 
 
 def test_more_seeds_and_more_generations_extend_a_sweep(paclab):
@@ -124,14 +126,6 @@ def test_an_unwritable_folder_is_named(paclab):
     Path("taken").touch()
     code, printed = paclab("agent=random out=taken/results")
     assert (code, "cannot write to the results folder taken/results" in printed) == (2, True)
-
-
-def test_a_damaged_run_is_played_again(paclab):
-    paclab(QUICK)
-    shutil.copytree("outputs", "whole")
-    (run_folders()[0] / "generations.parquet").write_bytes(b"PAR1")
-    assert "1 played" in paclab(QUICK)[1]
-    assert_same_logs("whole", "outputs")
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from sim.pacman.threats import blue_left
 from sim.pacman.world import World
 
 VERSION = 1
+NEEDS_GHOSTS = ("sight", "flash")
 Ticks = Annotated[float, Meta(ge=0, le=10_000)]
 
 

@@ -2,10 +2,12 @@
 
 from pathlib import Path
 
-from pipeline.agents import Named
-from pipeline.evolution.champion import read_champion
+import msgspec
+
+from pipeline.agents import Named, neat
+from pipeline.evolution.champion import Champion, read_champion
 from pipeline.evolution.pilot import Pilot
-from pipeline.results.store import CHAMPION
+from pipeline.results import store
 from sim.errors import InputError
 from sim.pacman.world import World
 
@@ -20,13 +22,21 @@ class Options(Named, frozen=True):
         if self.run is None:
             raise InputError("agent=saved needs agent.run=FOLDER, the folder of a finished NEAT run.")
         path = Path(self.run).expanduser()
-        return path if path.is_file() else path / CHAMPION
+        return path if path.is_file() else path / store.CHAMPION
+
+
+def load(options: Options) -> Champion:
+    """The champion, unless its run says that it is damaged."""
+    champion, folder = read_champion(options.file), options.file.parent
+    if (folder / store.RECORD).exists():
+        store.check_file(options.file, store.read_record(folder))
+    return champion
 
 
 def fingerprint(options: Options) -> object:
-    """What the run's identity holds in place of the path."""
-    return read_champion(options.file)
+    """The file as it is, without the settings that later releases fill in."""
+    return msgspec.json.decode(options.file.read_bytes())
 
 
-def build(options: Options, world: World) -> Pilot:
-    return read_champion(options.file).pilot(world)
+def build(champion: Champion, world: World) -> Pilot:
+    return neat.build(champion, world)

@@ -1,57 +1,60 @@
 """A user's own agent: a plain Python class with `choose(game)`, named as FILE.py:Class."""
 
-import inspect
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from pipeline.agents.view import MOVES, GameView, MazeView
-from pipeline.user_code import UserOptions, blame, code_digest, file_of, load_named, seed_global_streams
-from sim.errors import InputError
+from pipeline.users.host import Code
+from pipeline.users.loading import seed_global_streams
+from pipeline.users.process import UserProcess, naming_the_limit
+from pipeline.users.references import UserOptions
 from sim.jit import Array
+from sim.mazes.distances import breadth_first
+from sim.mazes.layout import Layout
 from sim.pacman.driver import Driver
 from sim.pacman.episodes import Outcomes, new_outcomes
-from sim.pacman.world import World
+from sim.pacman.state import STATUS
+from sim.pacman.world import Ghosts, Rules, World, build_world
 
-VERSION = 1
+VERSION = 2
 Options = UserOptions
 
 
-class UserAgent(NamedTuple):
-    options: Options
-    driver: Driver
-    maze: MazeView
+class EpisodeService:
+    """Plays episodes in the agent's own process, where a move costs no message."""
 
+    def __init__(self, layouts: tuple[Layout, ...], rules: Rules, ghosts: Ghosts) -> None:
+        world = build_world(layouts, rules, ghosts)
+        self.driver, self.maze = Driver(world), MazeView(world)
+        # Kernels must be loaded before a module of the user's can take the name of one of paclab's.
+        breadth_first(np.zeros((1, 4), np.uint32), np.arange(1), np.arange(2))
 
-def default_arguments(reference: str) -> dict[str, Any]:
-    """The class's keyword arguments with plain defaults, which become its settings."""
-    parameters = inspect.signature(load_named(reference)).parameters.values()
-    return {each.name: each.default for each in parameters if isinstance(each.default, int | float | str | None)}
-
-
-def fingerprint(options: Options) -> object:
-    return code_digest(options.name)
-
-
-def build(options: Options, world: World) -> UserAgent:
-    return UserAgent(options, Driver(world), MazeView(world))
-
-
-def play(agent: UserAgent, world: World, fixtures: Array) -> Outcomes:
-    """Each episode gets a new instance, so that none depends on those before it."""
-    outcomes, driver, reference = new_outcomes(world, 1, len(fixtures)), agent.driver, agent.options.name
-    for episode, (seed, board) in enumerate(fixtures.tolist()):
+    def play(self, code: Code, seed: int, board: int) -> tuple[bytes, bytes]:
+        """The episode's last status, and its actions."""
+        driver, actions = self.driver, bytearray()
         driver.reset(seed, board)
-        view, actions = GameView(agent.maze, driver.game, seed_global_streams(seed)), []
+        view = GameView(self.maze, driver.game, seed_global_streams(seed))
+        code.beat()
+        player = code.create()
         try:
-            player = load_named(reference)(**agent.options.arguments)
             while True:
+                code.beat()
                 actions.append(_direction(player.choose(view)))
                 if driver.step(actions[-1])[-1]:
-                    break
-        except (Exception, SystemExit) as error:
-            raise InputError(f"{blame(error, file_of(reference))} (on tick {view.tick + 1})") from error
-        outcomes.status[0, episode], outcomes.actions[0, episode, : len(actions)] = driver.game.status, actions
+                    return driver.game.status.tobytes(), bytes(actions)
+        finally:
+            code.remark = f" (on tick {view.tick + 1})"
+
+
+def play(process: UserProcess, seconds: float | None, world: World, fixtures: Array) -> Outcomes:
+    """Each episode is a round of its own, so that none depends on those before it."""
+    outcomes = new_outcomes(world, 1, len(fixtures))
+    for episode, fixture in enumerate(fixtures.tolist()):
+        with naming_the_limit():
+            status, actions = process.ask("play", *fixture, seconds=seconds, is_last=True)
+        outcomes.status[0, episode] = np.frombuffer(status, STATUS)[0]
+        outcomes.actions[0, episode, : len(actions)] = np.frombuffer(actions, np.uint8)
     return outcomes
 
 

@@ -1,14 +1,14 @@
 """From overrides to the checked config of every run."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from pipeline.agents import agent_module
 from pipeline.config.aipac_names import AIPAC_NAMES
 from pipeline.config.catalogue import Catalogue
 from pipeline.config.interpolation import resolved
@@ -16,10 +16,12 @@ from pipeline.config.layers import MAZES, Settings, grids, setups
 from pipeline.config.overrides import MAX_SETUPS, check_sweep_size, parse_axis, parse_seeds
 from pipeline.config.schema import GAME_GROUPS, PLAYERS, Config, budget_name, typed_config
 from pipeline.config.yaml_files import Tree, dotted
-from pipeline.user_code import is_reference
+from pipeline.users.references import is_reference
+from pipeline.users.signature import default_arguments
 from sim.errors import InputError, unknown
 
 Written = dict[str, set[str]]  # each key that the user wrote, and the keys of a run through which it can act
+Defaults = Callable[[str, float | None], Tree]  # `default_arguments`, remembered for one sweep
 
 
 class Sweep(NamedTuple):
@@ -47,11 +49,12 @@ def read_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path
     catalogue, now = Catalogue(config_dir), datetime.now()
     typed = [parse_axis(override, catalogue) for override in overrides]
     drafts: list[Draft] = []
+    defaults = cache(default_arguments)
     for grid in grids(typed, multirun, catalogue):
         check_sweep_size(grid.size())
         if len(drafts) + grid.size("seed") > MAX_SETUPS:
             raise InputError(f"the sweep has more than the limit of {MAX_SETUPS:,} set-ups.")
-        drafts += [_draft(catalogue, settings, grid.experiment, now) for settings in setups(grid)]
+        drafts += [_draft(catalogue, settings, grid.experiment, now, defaults) for settings in setups(grid)]
     _check_keys(catalogue, drafts)
     # A series may keep its own mazes, so that a typed one reaches no run.
     sweep = Sweep([], {axis.key: set() for axis in typed if re.fullmatch(r"maze(\.\w+)?", axis.key)})
@@ -66,7 +69,9 @@ def read_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path
     return sweep
 
 
-def _draft(catalogue: Catalogue, settings: Settings, experiment: str | None, now: datetime) -> Draft:
+def _draft(
+    catalogue: Catalogue, settings: Settings, experiment: str | None, now: datetime, defaults: Defaults
+) -> Draft:
     """A group's key goes to those of its options that have it."""
     given = {key: setting.value for key, setting in settings.items()}
     for key in (key for key, value in given.items() if value == "???"):
@@ -74,7 +79,7 @@ def _draft(catalogue: Catalogue, settings: Settings, experiment: str | None, now
     given |= _interpolated_choices(catalogue, given, now)
     picks, values = _split(catalogue, given)
     tree = catalogue.composed(picks) | {"experiment": experiment}
-    _seat_users(tree, values)
+    _seat_users(tree, values, defaults)
     added = {key for key, setting in settings.items() if setting.axis.adds or key.startswith("launcher.sbatch.")}
     unplaced = {key for key, value in values.items() if not _assign(tree, key, value, key in added)}
     return Draft(tree, settings, _choices(catalogue, tree) | picks, catalogue.written(picks), unplaced)
@@ -137,13 +142,15 @@ def _located(error: InputError, draft: Draft) -> InputError:
     return error
 
 
-def _seat_users(tree: Tree, values: Tree) -> None:
+def _seat_users(tree: Tree, values: Tree, defaults: Defaults) -> None:
     """Put a user's class in place of the default. An agent's keyword arguments become its settings."""
     for group in PLAYERS:
         if group in values:
             tree[group] = {"name": values.pop(group)}
     if is_reference(name := tree["agent"].get("name")):
-        tree["agent"] = agent_module(name).default_arguments(name) | tree["agent"]
+        seconds = values.get("answer_seconds", tree["answer_seconds"])
+        is_limit = isinstance(seconds, int | float) and seconds > 0  # any other is refused with the rest of the config
+        tree["agent"] = defaults(name, seconds if is_limit else None) | tree["agent"]
 
 
 def _check_keys(catalogue: Catalogue, drafts: list[Draft]) -> None:

@@ -18,7 +18,7 @@ from pipeline.config.hydra_names import GRID, SYNONYMS, is_hydras, refusal, tran
 from pipeline.config.interpolation import resolved
 from pipeline.config.schema import MAX_SEED, PLAYERS
 from pipeline.config.yaml_files import SLURM_TEXT, SLURM_WORDS, SWEEPER_PARAMS, Tree, dotted
-from pipeline.user_code import is_reference
+from pipeline.users.references import is_reference
 from sim.errors import InputError
 
 MAX_RUNS, MAX_SETUPS = 100_000, 5000

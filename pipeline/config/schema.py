@@ -12,7 +12,7 @@ from msgspec import Meta
 from pipeline.agents import agent_module
 from pipeline.config.launcher import Launcher
 from pipeline.teams import team_module
-from pipeline.user_code import UserOptions, file_of, is_reference
+from pipeline.users.references import UserOptions, file_of, is_reference
 from sim.capture.field import CaptureRules
 from sim.errors import InputError
 from sim.pacman.inputs.options import Inputs
@@ -104,6 +104,7 @@ class Config(Settings, frozen=True, kw_only=True):
     referee: Referee
     launcher: Launcher
     watch: bool
+    answer_seconds: Annotated[float, Meta(gt=0)] | None
     experiment: str | None = None
 
 

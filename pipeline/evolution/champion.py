@@ -61,5 +61,5 @@ def read_champion(path: Path) -> Champion:
         return msgspec.json.decode(path.read_bytes(), type=Champion)
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}. Name the folder of a finished NEAT run.") from None
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not a champion: {error}.") from None

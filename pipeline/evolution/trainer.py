@@ -9,7 +9,7 @@ from pipeline.config.schema import Config
 from pipeline.evolution.arena import Arena, Seat
 from pipeline.evolution.breeding import NO_PARENT
 from pipeline.evolution.champion import Champion, wiring
-from pipeline.evolution.fitness import Judge
+from pipeline.evolution.fitness import FitnessFunction, Judge
 from pipeline.evolution.genes import Brood, brood_of
 from pipeline.evolution.pilot import outputs_of
 from pipeline.evolution.population import Population
@@ -33,14 +33,16 @@ class Trainer:
     population: Population
     outcomes: Outcomes  # of its brood
 
-    def __init__(self, config: Config, layouts: Sequence[Layout], threads: int = 1) -> None:
+    def __init__(
+        self, config: Config, layouts: Sequence[Layout], threads: int = 1, fitness: FitnessFunction | None = None
+    ) -> None:
         self.config, self.settings = config, config.evolution
         self.layouts = layouts
         self.world = world = build_world(layouts, config.rules, config.ghosts)
         self.frame = frame_of(world)
         self.has_chance = config.ghosts.count > 0
         self.arena = Arena(self._new_seat, threads)
-        self.judge = Judge(self.settings, world.openings, self.has_chance)
+        self.judge = Judge(self.settings, world.openings, self.has_chance, fitness)
         self.validation_fixtures = self._fixtures(
             Purpose.VALIDATION, -(-self.settings.validation_episodes // world.openings)
         )
@@ -100,6 +102,10 @@ class Trainer:
         count = self.world.openings * (each_maze if self.has_chance else 1)
         return draw_fixtures(self.world, self.config.seed, purpose, count, batch)
 
+    def _seed(self, purpose: Purpose, generation: int) -> int:
+        """For a user's fitness function. It is cheap to make, since every generation needs one."""
+        return (self.config.seed << 32 | generation) << 4 | purpose
+
     @property
     def done(self) -> bool:
         if len(self.generations) >= self.settings.generations:
@@ -115,7 +121,7 @@ class Trainer:
         fixtures = self._fixtures(Purpose.TRAIN, self.settings.replicates, generation)
         outcomes, ticks = self._play(brood, fixtures)
         scores = self.judge.scores(outcomes, self.settings.scoring_method)
-        merit = self.judge.merit(brood, outcomes, scores)
+        merit = self.judge.merit(brood, outcomes, scores, self._seed(Purpose.TRAIN, generation))
         self.fitness = self.judge.fitness(merit, outcomes)
         best = int(merit.argmax())
         self.training += episode_rows(self.world, "train", generation, fixtures, outcomes, best)
@@ -170,7 +176,8 @@ class Trainer:
             if heat["score"].mean() + heat["score"].std() / np.sqrt(heat.size) / 2 < self.champion_merit:
                 return ticks
         outcomes = self.arena.play(challenger, fixtures, alone)
-        merit = float(self.judge.merit(challenger, outcomes, self.judge.scores(outcomes, "average"))[0])
+        scores = self.judge.scores(outcomes, "average")
+        merit = float(self.judge.merit(challenger, outcomes, scores, self._seed(Purpose.VALIDATION, generation))[0])
         if merit > self.champion_merit:
             config = self.config
             self.champion = Champion(

@@ -3,7 +3,7 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from functools import partial
 from typing import Any
 
@@ -13,14 +13,16 @@ from pipeline.agents import Named
 from pipeline.config.schema import GAME_GROUPS, Config
 from pipeline.games import Files, Worker
 from pipeline.results import store
-from pipeline.results.identity import Run, digest, effective_settings, maze_paths, player_source
+from pipeline.results.identity import Run, check_maze_choice, digest, effective_settings, maze_paths, player_source
 from pipeline.results.journal import Journal
 from pipeline.results.ranking import ROLES
 from pipeline.results.tables import MATCHES, MatchLabels, MatchRow, as_table
 from pipeline.teams import team_module
+from pipeline.teams.guest import MatchService
 from pipeline.teams.referee import referee_match
-from pipeline.teams.users import Guest
-from pipeline.user_code import UserOptions
+from pipeline.teams.users import Guest, check_arguments
+from pipeline.users.process import UserProcess
+from pipeline.users.references import UserOptions
 from sim.capture import maps
 from sim.capture.driver import MatchDriver
 from sim.capture.field import SIDES, VERSION, Field, build_field
@@ -39,6 +41,7 @@ def _has_guests(config: Config) -> bool:
 
 
 def identify(config: Config) -> Run:
+    check_maze_choice("maze", config.maze)
     paths = maze_paths(config.maze)
     if config.maze.count > 1 or len(paths) > 1:
         raise InputError("game=capture plays one map, or with maze=random a new one for each pair of matches.")
@@ -55,21 +58,20 @@ def identify(config: Config) -> Run:
 
 
 def rehearse(run: Run) -> None:
-    """A user's team sits this out, since its faults are forfeits, unless it is given arguments that may be wrong."""
+    """A user's team sits this out, since its faults are forfeits. Only the arguments that it is given are checked."""
     config = run.config
     if config.episodes * config.rules.max_moves > MOST_MOVES:
         raise InputError(f"episodes times rules.max_moves is more than the limit of {MOST_MOVES:,}.")
-    users = [role for role in ROLES if isinstance(getattr(config, role), UserOptions)]
-    stand_ins = {role: Named(name="random") for role in users if not getattr(config, role).arguments}
+    for snapshot in run.code.values():
+        check_arguments(snapshot, config.referee)
+    stand_ins = dict.fromkeys(run.code, Named(name="random"))
     brief = replace(config, episodes=1, rules=replace(config.rules, max_moves=4), **stand_ins)
-    [cause] = play(dataclasses.replace(run, config=brief), Worker(Journal()))[store.MATCHES_FILE]["cause"].to_pylist()
-    if cause and "unexpected keyword argument" in cause:
-        raise InputError(cause)
+    play(dataclasses.replace(run, config=brief, code={}), Worker(Journal()))
 
 
 def play(run: Run, worker: Worker) -> Files:
     with ExitStack() as guests:
-        (entrants, files), log = enter_teams(run.config, guests), worker.journal.log("matches", MatchRow)
+        (entrants, files), log = enter_teams(run, guests), worker.journal.log("matches", MatchRow)
         for row in _matches(run, entrants, len(log)):
             log.append(row)
             worker.journal.save()
@@ -77,15 +79,15 @@ def play(run: Run, worker: Worker) -> Files:
     return files | match_files(run, log)
 
 
-def enter_teams(config: Config, guests: ExitStack) -> tuple[list[Entrant], Files]:
+def enter_teams(run: Run, guests: ExitStack) -> tuple[list[Entrant], Files]:
     """The team and its opponent, trained if they learn, and the files of what they have learnt."""
-    entrants, files = list[Entrant](), Files()
+    config, entrants, files = run.config, list[Entrant](), Files()
     for role in ROLES:
+        if role in run.code:
+            entrants.append(Guest(guests.enter_context(UserProcess(run.code[role], MatchService)), config.referee))
+            continue
         options = getattr(config, role)
         module = team_module(options.plugin)
-        if isinstance(options, UserOptions):
-            entrants.append(guests.enter_context(closing(Guest(options, config.referee))))
-            continue
         if hasattr(module, "train"):
             options = files[f"{role}_weights.json"] = module.train(options, config.rules, config.seed)
         entrants.append(partial(module.build, options))
@@ -114,7 +116,7 @@ def _matches(run: Run, entrants: list[Entrant], first: int) -> Iterator[MatchRow
             driver = MatchDriver(build_field(rows, config.rules))
             teams = seat_teams(entrants, driver)
         red, blue = teams[::-1] if side else teams
-        if _has_guests(config):
+        if run.code:
             result, faults = referee_match((red, blue), driver, seeds[pair])
         else:
             result, faults = play_match(red, blue, driver.field, driver.match, seeds[pair]), {}

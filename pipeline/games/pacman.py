@@ -2,77 +2,69 @@
 
 import dataclasses
 import time
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec.structs import replace
 
-from pipeline.agents import agent_module
-from pipeline.config.schema import GAME_GROUPS, Config, MazeChoice
-from pipeline.evolution.champion import read_champion
+from pipeline.agents import agent_module, saved, users
+from pipeline.config.schema import Config, MazeChoice
+from pipeline.evolution.fitness import FitnessFunction
 from pipeline.evolution.heritage import inherit
 from pipeline.evolution.snapshot import Snapshot
 from pipeline.evolution.trainer import Trainer
 from pipeline.games import Files, Worker
+from pipeline.games.settings import idle_settings, ignored_settings, learns
 from pipeline.results import store
-from pipeline.results.identity import Run, effective_settings, maze_paths, player_source
+from pipeline.results.identity import Run, check_maze_choice, effective_settings, maze_paths, player_source
 from pipeline.results.journal import Journal, pack
 from pipeline.results.tables import EPISODES, GENERATIONS, Episode, Generation, Labels, as_table, episode_rows
-from pipeline.user_code import code_digest
+from pipeline.users import fitness
+from pipeline.users.process import UserProcess
 from sim.chance import Purpose, draw_seeds
 from sim.errors import InputError
 from sim.mazes import generator
 from sim.mazes.files import load_mazes, read_maze
 from sim.mazes.layout import Layout
 from sim.pacman import episodes
-from sim.pacman.inputs import options_of
-from sim.pacman.world import VERSION, build_world
+from sim.pacman.world import VERSION, World, build_world
 
 BATCH_SECONDS, LARGEST_BATCH = 0.1, 256
 MOST_TEST_TICKS = 1_000_000_000  # each is a byte of the log
 MOST_TILES = 500_000  # of all random mazes of a run
 
-NEAT_GROUPS = ("ai", "inputs", "control", "evolution")
-NEEDS_GHOSTS = (
-    *("rules.lives", "rules.extra_life_score", "rules.contact", "rules.release", "rules.release_ticks"),
-    *("rules.blue_ticks", "rules.blue_decay", "rules.blue_speed", "ghosts.speed"),
-    *("rules.ghosts_may_reverse", "rules.pellet_reverses", "rules.reverse_chance"),
-    *("inputs.single_ghost_input", "inputs.ghost_xy", "inputs.ghost_state"),
-    *("evolution.replicates", "evolution.scoring_method", "evolution.validation_episodes"),
-)
-NEEDS_NO_GHOSTS = ("evolution.stop_at_ceiling", "evolution.restart_after", "evolution.clone_penalty")
+PlayBatch = Callable[[np.ndarray], episodes.Outcomes]  # is given the fixtures
 
 _bundled = cache(load_mazes)
 
 
-def learns(config: Config) -> bool:
-    return config.agent.plugin == "neat"
-
-
 def identify(config: Config) -> Run:
-    ignored = {*GAME_GROUPS["capture"], *(NEEDS_NO_GHOSTS if config.ghosts.count else NEEDS_GHOSTS)}
-    ignored |= {f"inputs.{name}" for name in set(config.inputs.__struct_fields__) - set(options_of(config.ai.name))}
-    ignored |= {"ai.generations", "ai.generations_with_ghosts"}  # evolution.generations has the one that counts
-    if config.evolution.fitness or config.evolution.penalize_links:
-        ignored.add("evolution.clone_penalty")
-    settings = effective_settings(config, ignored if learns(config) else {*ignored, *NEAT_GROUPS})
+    settings = effective_settings(config, ignored_settings(config))
     choices = {"maze": config.maze, "test_maze": config.test_maze}
-    mazes = {group: _fixed_layouts(choice) for group, choice in choices.items() if choice}
+    mazes = {group: _fixed_layouts(group, choice) for group, choice in choices.items() if choice}
+    champion = saved.load(config.agent) if config.agent.plugin == "saved" else None
     sources = {"rules": VERSION, "agent": player_source(agent_module(config.agent.plugin), config.agent)}
     sources |= {group: [layout.digest for layout in layouts] or generator.VERSION for group, layouts in mazes.items()}
-    if fitness := settings.get("evolution.fitness"):
-        sources["fitness"] = code_digest(fitness)
-    return Run(config, settings, sources, mazes)
+    if settings.get("evolution.fitness"):
+        sources["fitness"] = [fitness.VERSION]
+    return Run(config, settings, sources, mazes, idle_settings(config), champion)
 
 
-def _fixed_layouts(choice: MazeChoice) -> tuple[Layout, ...]:
+def _fixed_layouts(group: str, choice: MazeChoice) -> tuple[Layout, ...]:
+    check_maze_choice(group, choice)
     return tuple(map(read_maze, maze_paths(choice))) or (() if choice.name == "random" else _bundled(choice.name))
 
 
+def _maze_group(config: Config, phase: str) -> str:
+    return "test_maze" if phase == "test" and config.test_maze else "maze"
+
+
 def layouts_of(run: Run, phase: str) -> tuple[Layout, ...]:
-    group = "test_maze" if phase == "test" and run.config.test_maze else "maze"
+    group = _maze_group(run.config, phase)
     choice = getattr(run.config, group)
     seeds = draw_seeds(run.config.seed, Purpose.MAZE, choice.count, batch=int(group == "test_maze")).tolist()
     size = choice.width or generator.WIDTH, choice.height or generator.HEIGHT
@@ -85,6 +77,8 @@ def rehearse(run: Run) -> None:
     config = run.config
     if learns(config):
         Trainer(config, layouts_of(run, "train"))  # it refuses a run that is too large
+        _check_all_are_played(run, "train")
+    _check_all_are_played(run, "test")
     evolution = replace(config.evolution, generations=2, population=4, replicates=1, validation_episodes=1)
     world = build_world(layouts_of(run, "test"), config.rules, config.ghosts)
     if config.episodes * world.rules.max_ticks * world.rules.levels > MOST_TEST_TICKS:
@@ -93,27 +87,63 @@ def rehearse(run: Run) -> None:
     play(dataclasses.replace(run, config=brief), Worker(Journal()))
 
 
+def _check_all_are_played(run: Run, phase: str) -> None:
+    config, group = run.config, _maze_group(run.config, phase)
+    choice, levels = getattr(config, group), config.rules.levels
+    count = len(run.mazes[group]) or choice.count
+    is_bundled = choice.name != "random" and not choice.path
+    if 1 < levels < count and not is_bundled:
+        raise InputError(f"{group} has {count} mazes, but rules.levels={levels} would play only the first {levels}.")
+    if levels == 1 and phase == "test" and config.episodes < count:
+        raise InputError(
+            f"{group} has {count} mazes, but episodes={config.episodes} would not reach them all. "
+            f"Episodes take turns on the mazes, so ask for {count} or more."
+        )
+
+
 def play(run: Run, worker: Worker) -> Files:
     config, journal, files = run.config, worker.journal, Files()
-    options, log, snapshot = config.agent, list[Episode](), None
+    champion, log, snapshot = run.champion, list[Episode](), None
     tests = journal.log("tests", Episode)
     if learns(config):
-        trainer = _evolve(run, worker)
-        options, log, snapshot = trainer.champion, trainer.training + trainer.validation, trainer.snapshot()
-        files = {store.CHAMPION: options, store.SNAPSHOT: pack(snapshot)}
-        files[store.GENERATIONS_FILE] = as_table(GENERATIONS, trainer.generations)
-    elif config.agent.plugin == "saved":
-        files = {store.CHAMPION: read_champion(options.file)}
-    for batch in test_batches(config, layouts_of(run, "test"), options, len(tests)):
-        tests += batch
-        journal.save(lambda: snapshot)
-        if not learns(config):
-            worker.progress(len(tests) / config.episodes)
+        with _fitness_function(run) as function:
+            trainer = _evolve(run, worker, function)
+        champion, log, snapshot = trainer.champion, trainer.training + trainer.validation, trainer.snapshot()
+        files = {store.SNAPSHOT: pack(snapshot), store.GENERATIONS_FILE: as_table(GENERATIONS, trainer.generations)}
+    if champion:
+        files[store.CHAMPION] = champion
+    layouts = layouts_of(run, "test")
+    world = build_world(layouts, config.rules, config.ghosts)
+    with _player(run, layouts, world, champion) as play_batch:
+        for batch in _test_batches(config, world, play_batch, len(tests)):
+            tests += batch
+            journal.save(lambda: snapshot)
+            if not learns(config):
+                worker.progress(len(tests) / config.episodes)
     return files | episode_files(run, log + tests)
 
 
-def _evolve(run: Run, worker: Worker) -> Trainer:
-    trainer, journal = Trainer(run.config, layouts_of(run, "train"), worker.threads), worker.journal
+@contextmanager
+def _fitness_function(run: Run) -> Iterator[FitnessFunction | None]:
+    if "fitness" not in run.code:
+        yield None
+        return
+    with UserProcess(run.code["fitness"], fitness.FitnessService) as process:
+        yield partial(fitness.rate, process, run.config.answer_seconds)
+
+
+@contextmanager
+def _player(run: Run, layouts: tuple[Layout, ...], world: World, champion: Any) -> Iterator[PlayBatch]:
+    config = run.config
+    if "agent" in run.code:
+        with UserProcess(run.code["agent"], users.EpisodeService, layouts, config.rules, config.ghosts) as process:
+            yield partial(users.play, process, config.answer_seconds, world)
+    else:
+        yield partial(episodes.play, agent_module(config.agent.plugin).build(champion or config.agent, world), world)
+
+
+def _evolve(run: Run, worker: Worker, function: FitnessFunction | None) -> Trainer:
+    trainer, journal = Trainer(run.config, layouts_of(run, "train"), worker.threads, function), worker.journal
     trainer.generations, trainer.training = journal.log("generations", Generation), journal.log("training", Episode)
     if journal.state:
         trainer.restore(msgspec.convert(journal.state, Snapshot))
@@ -140,14 +170,12 @@ def episode_files(run: Run, log: list[Episode]) -> Files:
     return {store.MAZES: layouts, store.EPISODES_FILE: as_table(EPISODES, log, labels)}
 
 
-def test_batches(config: Config, layouts: tuple[Layout, ...], options: Any, first: int = 0) -> Iterator[list[Episode]]:
+def _test_batches(config: Config, world: World, play_batch: PlayBatch, first: int) -> Iterator[list[Episode]]:
     """Batches grow while they are quick, so that a slow agent is still checkpointed often."""
-    world, module = build_world(layouts, config.rules, config.ghosts), agent_module(config.agent.plugin)
-    agent, play_batch = module.build(options, world), getattr(module, "play", episodes.play)
     fixtures, size = episodes.draw_fixtures(world, config.seed, Purpose.TEST, config.episodes), 1
     while first < config.episodes:
         batch, started = fixtures[first : first + size], time.monotonic()
-        yield episode_rows(world, "test", None, batch, play_batch(agent, world, batch), first=first)
+        yield episode_rows(world, "test", None, batch, play_batch(batch), first=first)
         first += size
         size = min(2 * size, LARGEST_BATCH) if time.monotonic() - started < BATCH_SECONDS else size
 

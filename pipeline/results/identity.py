@@ -1,9 +1,10 @@
 """What makes one run differ from another: its effective settings, its mazes, its seed and the versions."""
 
+import dataclasses
 import hashlib
+import inspect
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -11,19 +12,38 @@ from typing import Any
 
 import msgspec
 
-from pipeline.config.schema import Config, MazeChoice
-from pipeline.user_code import is_reference, short_name
+from pipeline.config.schema import PLAYERS, Config, MazeChoice
+from pipeline.results.neutral import as_stored, neutral_values
+from pipeline.users.references import UserOptions, is_reference, short_name
+from pipeline.users.snapshots import Snapshot, Snapshots
+from sim.errors import InputError
 
 # These name a file, whose content counts instead, or a preset, whose settings do.
 LABEL_KEYS = ("maze.path", "test_maze.path", "agent.run", "evolution.fitness", "experiment")
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Run:
+    """A planned run. It holds what it has read of the user's files, so no later edit reaches it."""
+
     config: Config
     settings: dict[str, Any]  # those that can affect it, by dotted key, without the seed
     sources: dict[str, Any]  # versions, and digests of the files that it reads
     mazes: dict[str, tuple[Any, ...]]  # by group; empty where they are drawn from the seed
+    idle: Collection[str] = ()  # keys and groups among the settings that another setting switches off
+    champion: Any = None  # that of agent=saved
+    code: dict[str, Snapshot] = dataclasses.field(default_factory=dict)  # users', by role
+
+    def with_code(self, snapshots: Snapshots) -> "Run":
+        """The run with snapshots of the users' code that it plays. Until it has them, its identity is not whole."""
+        players = {role: getattr(self.config, role) for role in PLAYERS if role in self.settings}
+        wanted = {role: options for role, options in players.items() if isinstance(options, UserOptions)}
+        if fitness := self.settings.get("evolution.fitness"):
+            wanted["fitness"] = UserOptions(fitness, {})
+        out, is_shared = self.folder.parent, self.config.launcher.name != "local"
+        code = {role: snapshots.take(options, out, is_shared) for role, options in wanted.items()}
+        sources = {role: [self.sources[role][0], snapshot.digest] for role, snapshot in code.items()}
+        return dataclasses.replace(self, code=code, sources=self.sources | sources)
 
     @cached_property
     def setup(self) -> str:
@@ -31,7 +51,12 @@ class Run:
         return self.digest_without(())
 
     def digest_without(self, keys: Collection[str]) -> str:
-        settings = {key: value for key, value in self.settings.items() if key not in LABEL_KEYS and key not in keys}
+        neutral = neutral_values(self.config)
+        settings = {
+            key: value
+            for key, value in self.settings.items()
+            if key not in LABEL_KEYS and key not in keys and not (key in neutral and value == neutral[key])
+        }
         return digest([settings, self.sources])
 
     @property
@@ -66,13 +91,35 @@ def effective_settings(config: Config, ignored: Collection[str]) -> dict[str, An
     for group, choice in (("maze", config.maze), ("test_maze", config.test_maze)):
         if choice and choice.path:
             settings[group] = "+".join(map(_maze_name, maze_paths(choice)))
-    ignored = {"out", "seed", "launcher", "watch", *ignored}
-    return {key: value for key, value in settings.items() if not {key, key.partition(".")[0]} & ignored}
+    ignored = {"out", "seed", "launcher", "watch", "answer_seconds", *ignored}
+    return {key: as_stored(value) for key, value in settings.items() if not {key, key.partition(".")[0]} & ignored}
 
 
 def player_source(module: ModuleType, options: Any) -> list[Any]:
-    """An agent's or a team's version, and a digest of what it reads."""
-    return [module.VERSION, *([digest(module.fingerprint(options))] if hasattr(module, "fingerprint") else [])]
+    """An agent's or a team's version, those of the parts that it is built on, and a digest of what it reads."""
+    source = [module.VERSION, *_raised_versions(module)]
+    if hasattr(module, "fingerprint"):
+        source.append(digest(module.fingerprint(options)))
+    return source
+
+
+def _raised_versions(module: ModuleType) -> list[str]:
+    """Of paclab's modules that this one imports whole. Version 1 is the neutral one."""
+    found = set()
+    for name, base in inspect.getmembers(module, inspect.ismodule):
+        if base.__name__.startswith(("pipeline.", "sim.")) and hasattr(base, "VERSION"):
+            found.update(_raised_versions(base))
+            if base.VERSION != 1:
+                found.add(f"{name} {base.VERSION}")
+    return sorted(found)
+
+
+def check_maze_choice(group: str, choice: MazeChoice) -> None:
+    """Refuse settings of a maze that would have no effect on it."""
+    if choice.name == "random" and choice.path:
+        raise InputError(f"{group}=random and {group}.path name two mazes. Leave one out.")
+    if choice.name != "random" and (choice.count > 1 or choice.width is not None or choice.height is not None):
+        raise InputError(f"{group}.count, {group}.width and {group}.height are only for {group}=random.")
 
 
 def maze_paths(choice: MazeChoice) -> list[Path]:

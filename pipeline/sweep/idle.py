@@ -12,7 +12,7 @@ from pipeline.config.schema import Config
 from pipeline.games import identify
 from pipeline.results.identity import Run
 
-NOT_IN_PLAY = ("agent", "episodes", "launcher", "watch")
+NOT_IN_PLAY = ("agent", "episodes", "launcher", "watch", "answer_seconds")
 
 
 def idle_keys(written: Written, runs: Sequence[Run]) -> list[str]:
@@ -36,10 +36,14 @@ def report_idle(keys: list[str]) -> None:
 def _affects(key: str, run: Run) -> bool:
     group, name, *_ = [*key.split("."), "name"]
     values = msgspec.to_builtins(getattr(run.config, group))
+    if group == "answer_seconds":
+        return bool(run.code.keys() & {"agent", "fitness"})
     if not isinstance(values, dict):  # such as `out` and `seed`
         return True
     if group == "launcher":
         return name in ("name", "workers") or run.config.launcher.name != "local"
+    if group in run.idle or f"{group}.{name}" in run.idle:
+        return False
     # A group's name stands for its path too, and a value that equals its default may be left out.
     if name in ("name", "path") or name not in values:
         return any(each.partition(".")[0] == group for each in run.settings)

@@ -1,6 +1,7 @@
 """One run, from its settings to its folder."""
 
 import contextlib
+import shutil
 import traceback
 from collections.abc import Callable
 from typing import Any
@@ -13,6 +14,7 @@ from pipeline.games import Files, Worker, game_module
 from pipeline.results import store
 from pipeline.results.identity import Run
 from pipeline.results.journal import Journal
+from pipeline.users.process import Unplanned
 
 Ending = tuple[Run, BaseException | None]  # with its error, if it failed
 
@@ -39,6 +41,9 @@ def perform(run: Run, command: str, produce: Callable[[Journal], Files]) -> None
         journal = Journal(folder / store.CHECKPOINT)
         try:
             checksums = {name: store.write_file(folder / name, content) for name, content in produce(journal).items()}
+        except Unplanned:
+            shutil.rmtree(folder)  # its identity is wrong, and the next plan gives it another
+            raise
         except Exception:
             report = traceback.format_exc().encode()
             with contextlib.suppress(OSError):  # a full disk must not hide the first error

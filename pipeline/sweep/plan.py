@@ -1,17 +1,22 @@
 """Which runs a sweep needs, and a trial of each kind before any starts."""
 
+import contextlib
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from pipeline.config.schema import Config
 from pipeline.games import game_module, identify
 from pipeline.results.identity import Run
 from pipeline.results.store import is_finished
+from pipeline.users.process import Unplanned
+from pipeline.users.snapshots import Snapshots
+from sim.errors import InputError
+
+MAX_PLANS = 20  # of one sweep
 
 
 class Plan(NamedTuple):
@@ -20,20 +25,52 @@ class Plan(NamedTuple):
     repeats: int  # left out, because they differ from another only in settings that cannot affect them
 
 
+class Planner:
+    """The plans of one sweep.
+
+    It reads the mazes and users' files once. So a second plan differs from the first only where a run has
+    shown that a user's code depends on other files than its source says.
+    """
+
+    def __init__(self, configs: Sequence[Config], snapshots: Snapshots) -> None:
+        self.snapshots, self.plans = snapshots, 0
+        self.asked = [(config, repr(replace(config, seed=0))) for config in configs]
+        examples = {key: config for config, key in self.asked}
+        self.setups = {key: identify(config) for key, config in examples.items()}
+
+    def plan(self) -> Plan:
+        self.plans += 1
+        if self.plans > MAX_PLANS:
+            raise InputError(f"after {MAX_PLANS} tries, your code still reads new files each time that it is played.")
+        setups = {key: run.with_code(self.snapshots) for key, run in self.setups.items()}
+        runs: dict[Path, Run] = {}
+        for config, key in self.asked:
+            run = dataclasses.replace(setups[key], config=config)
+            runs.setdefault(run.folder, run)
+        pending = [run for folder, run in runs.items() if not is_finished(folder)]
+        return Plan(list(runs.values()), pending, len(self.asked) - len(runs))
+
+    def rehearsed(self, plan: Plan) -> Plan:
+        """Play a moment of each set-up, and plan again if that shows more of what users' code depends on."""
+        rehearse(plan.pending)
+        while any(map(self.is_outdated, plan.runs)):
+            plan = self.plan()
+            rehearse(plan.pending)
+        return plan
+
+    def is_outdated(self, run: Run) -> bool:
+        """Whether the next plan would give the run another identity."""
+        return bool(run.code) and run.with_code(self.snapshots).setup != run.setup
+
+
 def plan_sweep(configs: Sequence[Config]) -> Plan:
-    setups: dict[bytes, Run] = {}
-    runs: dict[Path, Run] = {}
-    for config in configs:
-        key = msgspec.json.encode(replace(config, seed=0))
-        if key not in setups:
-            setups[key] = identify(config)
-        run = dataclasses.replace(setups[key], config=config)
-        runs.setdefault(run.folder, run)
-    pending = [run for folder, run in runs.items() if not is_finished(folder)]
-    return Plan(list(runs.values()), pending, len(configs) - len(runs))
+    """A plan to look at. Its snapshots of users' code are gone, so it cannot be played."""
+    with Snapshots() as snapshots:
+        return Planner(configs, snapshots).plan()
 
 
 def rehearse(runs: Sequence[Run]) -> None:
     """Play a moment of each set-up. That compiles its kernels once, and finds a fault that all seeds share."""
     for run in {run.setup: run for run in runs}.values():
-        game_module(run.config).rehearse(run)
+        with contextlib.suppress(Unplanned):
+            game_module(run.config).rehearse(run)

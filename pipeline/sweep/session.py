@@ -1,12 +1,13 @@
 """A sweep as the user sees it: the plan, a line for each run, and a summary."""
 
+import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from numba.core import event
 from tqdm import tqdm
@@ -21,11 +22,20 @@ from pipeline.results.ranking import Pairing, as_csv, standings
 from pipeline.sweep.idle import idle_keys, report_idle
 from pipeline.sweep.job import Ending
 from pipeline.sweep.local import run_locally, usable_cores
-from pipeline.sweep.plan import Plan, plan_sweep, rehearse
-from pipeline.user_code import UserOptions
+from pipeline.sweep.plan import Plan, Planner
+from pipeline.users.references import UserOptions
+from pipeline.users.snapshots import Snapshots
 from sim.errors import InputError
 
 BAR = "{desc} |{bar}| {percentage:3.0f}%  {elapsed} gone, {remaining} left"
+
+
+class Tally(NamedTuple):
+    """How a sweep has gone."""
+
+    runs: list[Run]
+    played: int
+    failures: list[str]  # a line for each
 
 
 class CompileNotice(event.Listener):
@@ -42,31 +52,48 @@ class CompileNotice(event.Listener):
 
 def run_sweep(configs: Sequence[Config], command: str, written: Written | None = None) -> int:
     """Play what is missing, and return how many runs failed. `written` has the settings that the user wrote."""
-    launcher = _only_launcher(configs)
-    started, plan = time.perf_counter(), plan_sweep(configs)
-    watcher = _watcher(plan) if any(config.watch for config in configs) else None
-    report_idle(idle_keys(written or {}, plan.runs))
-    with event.install_listener("numba:compile", CompileNotice()):
-        rehearse(plan.pending)
-    for out in {run.folder.parent for run in plan.pending}:
-        _check_writable(out)
-    print(_announcement(plan, launcher), flush=True)
-    failures = []
-    for run, error in _endings(plan.pending, command, launcher, watcher):
-        line = _failure(run, error) if error else _result(run)
-        tqdm.write(line)
-        sys.stdout.flush()
-        if error:
-            failures.append(line)
-    _rank_teams(plan.runs)
-    played, skipped = len(plan.pending) - len(failures), len(plan.runs) - len(plan.pending)
-    seconds = time.perf_counter() - started
+    started, launcher = time.perf_counter(), _only_launcher(configs)
+    with Snapshots() as snapshots:
+        planner = Planner(configs, snapshots)
+        plan = planner.plan()
+        watcher = _watcher(plan) if any(config.watch for config in configs) else None
+        report_idle(idle_keys(written or {}, plan.runs))
+        with event.install_listener("numba:compile", CompileNotice()):
+            plan = planner.rehearsed(plan)
+        for out in {run.folder.parent for run in plan.pending}:
+            _check_writable(out)
+        print(_announcement(plan, launcher), flush=True)
+        runs, played, failures = _play(planner, plan, lambda runs: _endings(runs, command, launcher, watcher))
+    _rank_teams(runs)
+    skipped, seconds = len(runs) - played - len(failures), time.perf_counter() - started
     print(f"{played} played, {skipped} already finished, {len(failures)} failed, in {seconds:.1f} s.")
     if failures:
         print("These runs failed. The same command tries them again:", *failures, sep="\n", file=sys.stderr)
     if watcher:
         watcher.linger()
     return len(failures)
+
+
+def _play(planner: Planner, plan: Plan, launch: Callable[[list[Run]], Iterator[Ending]]) -> Tally:
+    """Play the pending runs, and plan again for as long as they show more of what users' code depends on."""
+    played, failures = set[Path](), dict[Path, str]()
+    while True:
+        for run, error in launch([run for run in plan.pending if run.folder not in failures]):
+            if not error:
+                played.add(run.folder)
+                tqdm.write(_result(run))
+            elif not planner.is_outdated(run):
+                failures[run.folder] = _failure(run, error)
+                tqdm.write(failures[run.folder])
+            sys.stdout.flush()
+        if not (outdated := list(filter(planner.is_outdated, plan.runs))):
+            break
+        print(f"Your code uses other files than its source shows. Planning {_counted(len(outdated), 'run')} again.")
+        plan = planner.rehearsed(planner.plan())
+    folders = {run.folder for run in plan.runs}
+    for folder in (played | failures.keys()) - folders:  # each has just been played again, under its whole identity
+        shutil.rmtree(folder, ignore_errors=True)
+    return Tally(plan.runs, len(played & folders), [line for folder, line in failures.items() if folder in folders])
 
 
 def _only_launcher(configs: Sequence[Config]) -> Launcher:

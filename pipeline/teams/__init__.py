@@ -9,7 +9,7 @@
 from importlib import import_module
 from types import ModuleType
 
-from pipeline.user_code import is_reference
+from pipeline.users.references import is_reference
 from sim.settings import plugin
 
 

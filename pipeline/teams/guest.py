@@ -1,48 +1,28 @@
-"""The process that runs a user's team. Whatever the team does there, the referee can stop it and go on."""
+"""What calls a user's team, in the team's own process."""
 
-import os
-import sys
-import threading
-from multiprocessing.connection import Connection
+import inspect
 from typing import Any
 
-from pipeline.teams.view import ACTIONS, MatchView, Moment
-from pipeline.user_code import blame, file_of, load_named, seed_global_streams
-from sim.errors import InputError
-
-READY, FAULT = "ready", "!"
+from pipeline.teams.view import ACTIONS, Board, MatchView, Moment
+from pipeline.users.host import LONGEST_MESSAGE, Code
+from pipeline.users.loading import seed_global_streams
 
 
-def serve(referee: Connection) -> None:
-    reference, arguments = referee.recv()
-    team: Any = None
-    view: Any = None
-    while True:
-        message = referee.recv()
+class MatchService:
+    def check_arguments(self, code: Code) -> str | None:
+        """What is wrong with the arguments that the team is given, if anything."""
         try:
-            if isinstance(message, Moment):
-                view._moment = message
-                move = team.choose(view)
-                reply = move if isinstance(move, str) and move in ACTIONS else f"{FAULT}illegal move: {move!r}"
-            else:
-                board, side, seed = message
-                view = MatchView(board, side, seed_global_streams(seed))
-                team, reply = load_named(reference)(**arguments), READY
-        except InputError as error:
-            reply = f"{FAULT}error: {error}"
-        except (Exception, SystemExit) as error:
-            reply = f"{FAULT}error: {blame(error, file_of(reference))}"
-        referee.send_bytes(reply[:500].encode(errors="replace"))
+            inspect.signature(code.loaded).bind_partial(**code.arguments)
+        except TypeError as error:
+            return str(error)
+        return None
 
+    def kick_off(self, code: Code, board: tuple[Any, ...], seed: int) -> None:
+        self.view = MatchView(Board(*board), seed % 2, seed_global_streams(seed))
+        self.team = code.create()
 
-def _die_with_referee(lifeline: int) -> None:
-    os.read(lifeline, 1)
-    os._exit(0)
-
-
-if __name__ == "__main__":
-    threading.Thread(target=_die_with_referee, args=[int(sys.argv[2])], daemon=True).start()
-    try:
-        serve(Connection(int(sys.argv[1])))
-    except (EOFError, ConnectionError):
-        os._exit(0)
+    def choose(self, code: Code, moment: tuple[Any, ...]) -> int | str:
+        """The action's number, or else what the team returned, as text."""
+        self.view._moment = Moment(*moment)
+        move = self.team.choose(self.view)
+        return ACTIONS.index(move) if isinstance(move, str) and move in ACTIONS else ascii(move)[:LONGEST_MESSAGE]

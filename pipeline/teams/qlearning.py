@@ -9,8 +9,8 @@ from msgspec import Meta
 
 from pipeline.teams import baseline, chokepoint
 from pipeline.teams.reflex import best_action, nearest_invader, nearest_of, threat_distance
+from sim.capture import maps
 from sim.capture.field import STOP, CaptureRules, Field, build_field
-from sim.capture.maps import random_map
 from sim.capture.matches import Bench, play_match
 from sim.capture.state import PLAYERS, Match, new_match
 from sim.chance import Purpose, draw_seeds, new_stream, seed_player, uniform
@@ -163,7 +163,7 @@ def train(options: Options, rules: CaptureRules, seed: int) -> Learnt:
     """From zero weights, on random maps of its own. The learning rate falls to nothing."""
     weights = np.zeros((2, len(Feature)))
     for number, match_seed in enumerate(draw_seeds(seed, Purpose.TRAIN, options.training_matches).tolist()):
-        field = build_field(random_map(match_seed), rules)
+        field = build_field(maps.random_map(match_seed), rules)
         match, rate = new_match(field), options.learning_rate * (1 - number / options.training_matches)
         teams = _learner(options, field, weights, rate), baseline.build(options, field)
         red, blue = (Bench(team, field, match) for team in (teams[::-1] if number % 2 else teams))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pipeline.teams.users import Forfeit
+from pipeline.teams.users import Forfeit, Guest
 from sim.capture.driver import MatchDriver
 from sim.capture.field import ACTION_NAMES
 from sim.capture.matches import Result, spelt
@@ -35,6 +35,9 @@ def referee_match(teams: Sequence[Any], driver: MatchDriver, seed: int) -> tuple
             break
         actions.append(action)
         mover, legal, score, over, winner = driver.step(action)
+    for team in teams:
+        if isinstance(team, Guest):
+            team.finish()
     if faults:
         winner = TIE if len(faults) == 2 else 1 - min(faults)
         score = 0 if winner == TIE else 1 - 2 * winner

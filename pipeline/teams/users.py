@@ -1,39 +1,31 @@
 """A user's own team: a plain Python class with `choose(match)`, run in a process of its own."""
 
+import contextlib
 import os
-import subprocess
-import sys
-from multiprocessing import Pipe
-from pathlib import Path
 from typing import Any
 
 from pipeline.config.schema import Referee
-from pipeline.teams.guest import FAULT
+from pipeline.teams.guest import MatchService
 from pipeline.teams.view import ACTIONS, Board, Moment
-from pipeline.user_code import UserOptions, code_digest
+from pipeline.users.process import CodeFailed, NoAnswer, UserProcess
+from pipeline.users.references import UserOptions
+from pipeline.users.snapshots import Snapshot
 from sim.capture.driver import MatchDriver
+from sim.errors import InputError
 
-VERSION = 1
+VERSION = 2
 Options = UserOptions
-_GUEST = (
-    "import sys, runpy; sys.path.append(sys.argv.pop()); runpy.run_module('pipeline.teams.guest', run_name='__main__')"
-)
 
 
 class Forfeit(Exception):
-    """The cause."""
-
-
-def fingerprint(options: Options) -> object:
-    return code_digest(options.name)
+    """A team's fault, which loses it the match. The message is the cause."""
 
 
 class Guest:
-    """The referee's end of a team's process. After a forfeit by time or by a crash, it starts a new one."""
+    """The referee's end of a team's process, which is sent only what the team may see."""
 
-    def __init__(self, options: Options, referee: Referee) -> None:
-        self.options, self.referee = options, referee
-        self.process: subprocess.Popen[bytes] | None = None
+    def __init__(self, process: UserProcess, referee: Referee) -> None:
+        self.process, self.referee = process, referee
 
     def seat(self, driver: MatchDriver) -> "Guest":
         self.driver = driver
@@ -41,13 +33,12 @@ class Guest:
 
     def kick_off(self, seed: int) -> None:
         """As for any team, the seed is odd for blue."""
-        if self.process is None:
-            self._start()
+        self.finish()
         field = self.driver.field
         cells, (width, height) = field.cells, field.grid.shape
         tables = cells[["x", "y"]].tolist(), int(field.halves[1]), cells["next"].tolist(), field.distances.tobytes()
         board = Board(width, height, *tables, int(field.rules.max_moves))
-        self._ask((board, seed % 2, seed), self.referee.setup_seconds)
+        self._ask("kick_off", tuple(board), seed, seconds=self.referee.setup_seconds)
 
     def act(self) -> int:
         view, hides = self.driver.view, self.driver.field.rules.hides
@@ -60,41 +51,29 @@ class Guest:
         moment = Moment(
             mover, int(view.status.score), int(view.status.moves), players, view.dots.tobytes(), view.capsules.tobytes()
         )
-        return ACTIONS.index(self._ask(moment, self.referee.move_seconds))
+        move = self._ask("choose", tuple(moment), seconds=self.referee.move_seconds)
+        if move not in range(len(ACTIONS)):
+            raise Forfeit(f"illegal move: {move}")
+        return int(move)
 
-    def close(self) -> None:
-        if self.process:
-            self.process.kill()
-            self.process.wait()
-            self.pipe.close()
-            os.close(self.lifeline)
-            self.process = None
+    def finish(self) -> None:
+        """End the team's match. Raises if the team has read a file that the run's identity does not account for."""
+        with contextlib.suppress(CodeFailed):
+            self.process.end_round()
 
-    def _start(self) -> None:
-        self.pipe, theirs = Pipe()
-        watched, self.lifeline = os.pipe()
-        handles = theirs.fileno(), watched
-        self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _GUEST, *map(str, handles), Path(__file__).parents[2]],
-            stdin=subprocess.DEVNULL,
-            pass_fds=handles,
-            env=os.environ | {"PYTHONHASHSEED": "0"},  # so that a team which loops over a set of strings repeats
-            start_new_session=True,
-        )
-        theirs.close()
-        os.close(watched)
-        self.pipe.send((self.options.name, self.options.arguments))
-
-    def _ask(self, message: Any, seconds: float) -> str:
+    def _ask(self, method: str, *arguments: Any, seconds: float) -> Any:
+        """A cause names files from the team's folder on, so that a log does not depend on where that lies."""
         try:
-            self.pipe.send(message)
-            if not self.pipe.poll(seconds):
-                self.close()
-                raise Forfeit(f"timeout: no answer within {seconds:g} s")
-            reply = self.pipe.recv_bytes(4000).decode(errors="replace")
-        except (EOFError, OSError):
-            self.close()
-            raise Forfeit("error: its process ended") from None
-        if reply.startswith(FAULT):
-            raise Forfeit(reply.removeprefix(FAULT))
-        return reply
+            return self.process.ask(method, *arguments, seconds=seconds)
+        except CodeFailed as error:
+            cause = str(error).replace(f"{self.process.snapshot.folder}{os.sep}", "")
+            raise Forfeit(f"{'timeout' if isinstance(error, NoAnswer) else 'error'}: {cause}") from None
+
+
+def check_arguments(snapshot: Snapshot, referee: Referee) -> None:
+    """Refuse arguments that a team does not take. That is a slip of whoever typed them, and no fault of the team."""
+    if not snapshot.options.arguments:
+        return
+    with contextlib.suppress(CodeFailed), UserProcess(snapshot, MatchService) as process:
+        if problem := process.ask("check_arguments", seconds=referee.setup_seconds):
+            raise InputError(f"{snapshot.options.name} {problem}.")

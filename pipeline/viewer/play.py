@@ -15,6 +15,7 @@ from pipeline.results.identity import Run
 from pipeline.results.tables import episode_rows
 from pipeline.sweep.job import perform
 from pipeline.teams.users import Forfeit
+from pipeline.users.snapshots import Snapshots
 from pipeline.viewer.reels import CaptureReel, PacManReel, Reel
 from pipeline.viewer.theatre import Theatre
 from sim.capture.field import EAST, NORTH, RED, SOUTH, STOP, WEST, build_field
@@ -115,7 +116,7 @@ class CaptureArcade(Arcade):
     keys = f"you are 1, with horns   {Arcade.keys}"
 
     def __init__(self, run: Run, command: str, guests: ExitStack) -> None:
-        self.entrants, _ = capture.enter_teams(run.config, guests)
+        self.entrants, _ = capture.enter_teams(run, guests)
         super().__init__(run, command)
 
     def new_reel(self, run: Run) -> Reel:
@@ -148,7 +149,7 @@ def play(config: Config, command: str) -> None:
         return
     run = dataclasses.replace(run, settings=run.settings | {"team": f"human+{run.settings['team']}"})
     try:
-        with ExitStack() as guests:
-            CaptureArcade(run, command, guests).run()
+        with Snapshots() as snapshots, ExitStack() as guests:
+            CaptureArcade(run.with_code(snapshots), command, guests).run()
     except Forfeit as fault:
         raise InputError(f"a team forfeits, and the match is not logged: {fault}") from None

@@ -7,7 +7,7 @@ from pipeline.agents import agent_module
 from pipeline.evolution.champion import read_champion
 from pipeline.results import store
 from pipeline.results.recordings import Recording, Row
-from pipeline.user_code import is_reference
+from pipeline.users.references import is_reference
 from pipeline.viewer.insight import AgentInsight
 from pipeline.viewer.plans import View
 from pipeline.viewer.reels import CaptureReel, PacManReel, Reel

@@ -1,0 +1,152 @@
+"""A snapshot laid over the file system, in the process that runs a user's code.
+
+The code runs where it lies, so its paths, its tracebacks and what it writes are as ever. But what it opens
+to read is the snapshot's copy, and any other file of the user's that it reads is logged for the next plan.
+"""
+
+import builtins
+import io
+import os
+import sys
+import time
+import weakref
+from pathlib import Path
+from typing import Any
+
+from pipeline.users.dependencies import Use, absolute, is_library, is_readable
+from pipeline.users.snapshots import Copy, Snapshot, digest_of, stamp_of
+
+CLOCK_TICK = 10_000_000  # nanoseconds by which a file's time may lag the clock
+
+_open = io.open
+
+
+class Overlay:
+    def __init__(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
+        self.copies = {path.resolve(): copy for path, copy in snapshot.copies.items()} | snapshot.copies
+        self.logged = snapshot.usage.read()
+        self.unplanned: list[Path] = []  # what makes the snapshot wrong
+        self.created: set[Path] = set()  # by the code, since it was loaded; it reads these as they are
+        self.served: set[Path] = set()  # the copies that it has opened
+        self.bypassed: set[Path] = set()  # those whose original it has opened in some other way
+        self.writers: weakref.WeakSet[Any] = weakref.WeakSet()
+        self.first_program: int | None = None  # when it first started another program, in nanoseconds
+
+    def install(self) -> None:
+        builtins.open = io.open = self.open
+        io.open_code = lambda path: self.open(path, "rb")
+        sys.addaudithook(self._audit)
+
+    def owns(self, path: Path) -> bool:
+        """Whether a path is the user's: in the code's folder or the working folder, or a module from anywhere."""
+        folder = self.snapshot.folder
+        if path in self.copies:
+            return True
+        if not (
+            path.is_relative_to(folder) or path.is_relative_to(self.snapshot.working_folder) or path.suffix == ".py"
+        ):
+            return False
+        is_ours = path.is_relative_to(self.snapshot.store) or path.is_relative_to(self.snapshot.usage.log.parent)
+        return not is_ours and not is_library(path, folder)
+
+    def open(self, file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
+        """In place of the built-in `open`."""
+        if not set(mode) <= set("rbt"):
+            self.writers.add(writer := _open(file, mode, *arguments, **keywords))
+            return writer
+        path = _absolute(file)
+        if path in self.copies and not self._is_created(path):
+            file = self.copies[path].path
+            self.served.add(file)
+        return _open(file, mode, *arguments, **keywords)
+
+    def reset(self) -> None:
+        """Forget what the code has made, as it is unloaded."""
+        self.created.clear()
+        self.first_program = None
+
+    def flush(self) -> None:
+        """Write out what the code has printed, and has written to files that it left open."""
+        for file in (sys.stdout, sys.stderr, *self.writers):
+            if not file.closed:
+                file.flush()
+
+    def changed(self) -> list[Path]:
+        """The files that have changed, of those that a C library or another program may have read past the overlay."""
+        return [
+            path
+            for path, copy in self.snapshot.copies.items()
+            if (path.suffix != ".py" or (self.first_program and copy.path not in self.served))
+            and path not in self.logged["write"]
+            and (copy.path not in self.served or copy.path in self.bypassed)
+            and _differs(path, copy)
+        ]
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open":
+            path, _, flags = arguments
+            creates = bool(flags & (os.O_TRUNC | os.O_EXCL))
+            if creates or flags & os.O_WRONLY:
+                self._on_write(_absolute(path), creates)
+            else:
+                self._on_read(_absolute(path))
+        elif event == "os.rename":
+            self._on_write(_absolute(arguments[1]), creates=True)
+        elif event in ("os.listdir", "os.scandir"):
+            if "importlib" not in sys._getframe(1).f_globals.get("__name__", ""):
+                self._on_list(_absolute(arguments[0] or "."))
+        elif event in ("subprocess.Popen", "os.system") and not self.first_program:
+            self.first_program = time.time_ns()
+
+    def _is_created(self, path: Path) -> bool:
+        """Whether the code has made a file, itself or through a program that it has started."""
+        if self.first_program and path.is_file() and stamp_of(path)[1] >= self.first_program - CLOCK_TICK:
+            self._on_write(path, creates=True)
+        return path in self.created
+
+    def _on_read(self, path: Path | None) -> None:
+        if not path or not self.owns(path) or path.is_dir() or self._is_created(path):
+            return
+        if path in self.copies:
+            self.bypassed.add(self.copies[path].path)
+            return
+        self._log("read", path)
+        if is_readable(path):
+            self.unplanned.append(path)
+
+    def _on_write(self, path: Path | None, creates: bool) -> None:
+        """A file that the code names only to write to it, such as a log, is no part of its snapshot."""
+        if not path or not self.owns(path):
+            return
+        self._log("write", path)
+        if path in self.copies and self.copies[path].path in self.served:
+            self._log("read", path)
+        elif path in self.copies and path not in self.logged["read"]:
+            self.unplanned.append(path)
+        if creates:
+            self.created.add(path)
+
+    def _on_list(self, path: Path | None) -> None:
+        if path and self.owns(path) and path not in self.snapshot.listed:
+            self._log("list", path)
+            self.unplanned.append(path)
+
+    def _log(self, use: Use, path: Path) -> None:
+        if path not in self.logged[use]:
+            self.logged[use].add(path)
+            self.snapshot.usage.add(use, path)
+
+
+def _differs(path: Path, copy: Copy) -> bool:
+    if not path.is_file():
+        return True
+    if stamp_of(path) == copy.stamp:
+        return False
+    with _open(path, "rb") as file:
+        return digest_of(file) != copy.digest
+
+
+def _absolute(file: Any) -> Path | None:
+    """None for a file descriptor."""
+    return absolute(os.fsdecode(file)) if isinstance(file, str | bytes | os.PathLike) else None

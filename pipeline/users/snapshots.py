@@ -1,0 +1,179 @@
+"""Copies of users' code and data, taken when a sweep is planned, so that no later edit reaches its runs."""
+
+import contextlib
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from functools import cache
+from io import BufferedReader
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pipeline.users.dependencies import (
+    Usage,
+    absolute,
+    files_below,
+    is_readable,
+    named_files,
+    names_in,
+    names_in_texts,
+    names_inside,
+)
+from pipeline.users.references import UserOptions, file_of
+from sim.errors import InputError
+
+MAX_FILES, MAX_BYTES = 10_000, 4 * 10**9  # of one snapshot
+RESERVE_FILES, RESERVE_BYTES = 500, 20 * 10**6  # of a folder's other files, which are copied just in case
+USAGE_FOLDER = ".usage"  # in the results folder
+
+
+class Copy(NamedTuple):
+    path: Path
+    digest: str
+    stamp: tuple[int, int]  # of the original, when it was copied
+
+
+class Snapshot(NamedTuple):
+    """A user's class or function with its arguments, and copies of the files that it depends on."""
+
+    options: UserOptions
+    file: Path
+    copies: dict[Path, Copy]  # by the original's path
+    listed: set[Path]  # the folders whose list of names counts
+    usage: Usage
+    working_folder: Path
+    digest: str  # of all that counts. Where the code lies does not
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent
+
+    @property
+    def store(self) -> Path:
+        """The folder that holds the copies."""
+        return self.copies[self.file].path.parent
+
+
+def stamp_of(path: Path) -> tuple[int, int]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns
+
+
+def digest_of(file: BufferedReader) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+class Snapshots(contextlib.ExitStack):
+    """The snapshots of one sweep. A file is copied once, and the copies are deleted on exit."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stores: dict[Path | None, Path] = {}
+        self._copies: dict[tuple[Path, Path], Copy] = {}
+        # Answers are remembered, so that a snapshot which is taken again sees the folder as it was.
+        self._file_of = cache(file_of)
+        self._names_in = cache(lambda copy: names_in(copy.read_bytes()))
+        self._find = cache(lambda folder, names: list(filter(is_readable, named_files(folder, names))))
+        self._names_inside = cache(names_inside)
+        self._reserve = cache(self._copy_small_files)
+        self._taken: dict[object, tuple[Snapshot, int]] = {}
+
+    def take(self, options: UserOptions, out: Path, is_shared: bool) -> Snapshot:
+        """The code's snapshot, with all that runs in `out` have seen it read by now.
+
+        Shared copies lie in `out`, where other machines can read them.
+        """
+        key = repr(options), out, is_shared
+        if key in self._taken:
+            snapshot, logged = self._taken[key]
+            if logged == _size(snapshot.usage.log):
+                return snapshot
+        self._taken[key] = self._take(options, out.absolute(), self._store(out if is_shared else None))
+        return self._taken[key][0]
+
+    def _take(self, options: UserOptions, out: Path, store: Path) -> tuple[Snapshot, int]:
+        file = self._file_of(options.name)
+        self._reserve(file.parent, out, store)
+        texts = list(_texts(options.arguments))
+        named = self._named(file, {file}, texts, store)
+        call = options.name.rpartition(":")[2], sorted(options.arguments.items())
+        modules = {path: self._copy(path, store) for path in named if path == file or path.suffix == ".py"}
+        usage = Usage(out / USAGE_FOLDER / _digest([call, _contents(modules, file)]), file.parent)
+        logged, seen = _size(usage.log), usage.read()
+
+        read = {path for path in seen["read"] if (path, store) in self._copies or is_readable(path)}
+        given = set(filter(is_readable, (absolute(os.path.expanduser(text)) for text in texts)))  # noqa: PTH111
+        paths = ((self._named(file, read | {file}, texts, store) | given) - seen["write"]) | read | {file}
+        if len(paths) > MAX_FILES or sum(map(_size, paths)) > MAX_BYTES:
+            raise InputError(
+                f"{options.name} depends on more than the limit of {MAX_FILES:,} files or {MAX_BYTES // 10**9} GB. "
+                f"The largest is {max(paths, key=_size)}."
+            )
+        copies = {path: self._copy(path, store) for path in paths}
+        listings = [self._listing(folder, seen["write"], out) for folder in sorted(seen["list"])]
+        digest = _digest([call, _contents(copies, file), listings])
+        return Snapshot(options, file, copies, seen["list"], usage, Path.cwd(), digest), logged
+
+    def _named(self, file: Path, known: set[Path], texts: list[str], store: Path) -> set[Path]:
+        """The known files and those that the arguments or any module among them name, and so on."""
+        names, paths, scanned = names_in_texts(texts), set(known), set[Path]()
+        while modules := {path for path in paths if path == file or path.suffix == ".py"} - scanned:
+            for module in modules:
+                names |= self._names_in(self._copy(module, store).path)
+            scanned |= modules
+            paths.update(self._find(file.parent, frozenset(names)))
+        return paths
+
+    def _copy_small_files(self, folder: Path, out: Path, store: Path) -> None:
+        """Copy what is cheap to, so that a file which a run turns out to read is still as it was at the start."""
+        room = RESERVE_BYTES
+        for path in sorted(islice(files_below(folder, out), RESERVE_FILES), key=_size):
+            room -= _size(path)
+            if room >= 0:
+                with contextlib.suppress(OSError):
+                    self._copy(path, store)
+
+    def _listing(self, folder: Path, written: set[Path], out: Path) -> list[str]:
+        """The names in a folder, without what the code, Python and paclab put there."""
+        paths = (folder / name for name in self._names_inside(folder) if not name.startswith((".", "__pycache__")))
+        return [path.name for path in paths if path not in written and not out.is_relative_to(path)]
+
+    def _copy(self, path: Path, store: Path) -> Copy:
+        if (path, store) not in self._copies:
+            copy, stamp = store / f"{len(self._copies)}{path.suffix}", stamp_of(path)
+            shutil.copyfile(path, copy)
+            with copy.open("rb") as file:
+                self._copies[path, store] = Copy(copy, digest_of(file), stamp)
+        return self._copies[path, store]
+
+    def _store(self, parent: Path | None) -> Path:
+        if parent not in self._stores:
+            if parent:
+                parent.mkdir(parents=True, exist_ok=True)
+            folder = tempfile.TemporaryDirectory(prefix=".paclab-code-", dir=parent, ignore_cleanup_errors=True)
+            self._stores[parent] = Path(self.enter_context(folder)).absolute()
+        return self._stores[parent]
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
+
+
+def _contents(copies: dict[Path, Copy], file: Path) -> list[tuple[str, str]]:
+    return sorted((os.path.relpath(path, file.parent), copy.digest) for path, copy in copies.items())
+
+
+def _size(path: Path) -> int:
+    return path.stat().st_size if path.exists() else 0
+
+
+def _digest(value: object) -> str:
+    """Of `repr`, which unlike JSON tells infinity from None."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
