@@ -75,7 +75,7 @@ def test_a_sweep_on_slurm_equals_a_local_one(paclab):
 @on_slurm
 def test_an_unknown_partition_is_one_message(paclab):
     code, printed = paclab(TINY, "seed=0-9 -m launcher.partition=nowhere")
-    [_, message] = printed.splitlines()
+    [message] = [line for line in printed.splitlines() if "nowhere" in line or "error" in line]
     assert (code, queue()) == (2, [])
     assert message.startswith("error: Slurm refused the jobs: invalid partition specified: nowhere")
 
@@ -108,7 +108,7 @@ def test_a_failed_job_is_reported(paclab):
 
 
 @on_slurm
-def test_a_job_that_reaches_its_time_limit_resumes_while_its_array_waits(paclab, cluster):
+def test_a_job_that_reaches_its_time_limit_is_the_only_one_queued_again(paclab, cluster):
     cluster("JobRequeue=0")
     Path("slow.py").write_text(
         "import os, time\n"

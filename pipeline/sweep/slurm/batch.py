@@ -31,7 +31,8 @@ srun --nodes=1 --ntasks=1 --export=ALL ${{SLURM_CPUS_PER_TASK:+--cpus-per-task=$
 status=$?
 # The warning kills the run, even inside a kernel. Queued again, it finds its checkpoint.
 if [ $status -gt 128 ] && [ "$(kill -l $status)" = USR2 ] && [ "${{SLURM_RESTART_COUNT:-0}}" -lt {most_restarts} ]; then
-  scontrol requeue "$SLURM_JOB_ID"
+  # The last task's own id is also its array's, and would name all the tasks.
+  scontrol requeue "${{SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}}${{SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}}"
 fi
 exit $status
 """
@@ -70,7 +71,8 @@ class Batch:
     def log(self, job_id: str) -> str:
         """Where a job's errors go. A user's own choice is given as the pattern that they wrote."""
         chosen = self._chosen()
-        return str(chosen.get("error") or chosen.get("output") or self.logs / f"{job_id}.log")
+        pattern = chosen.get("error") or os.environ.get("SBATCH_ERROR") or chosen.get("output")
+        return str(pattern or self.logs / f"{job_id}.log")
 
     def _chosen(self) -> Options:
         """The user's options. One under launcher.sbatch replaces the setting that it repeats."""

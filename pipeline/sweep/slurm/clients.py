@@ -108,5 +108,5 @@ def _run(program: str, cluster: str, arguments: Sequence[str]) -> subprocess.Com
 
 def _environment() -> dict[str, str]:
     dropped = {name for name in os.environ if name.startswith(DROPPED_VARIABLES)} - KEPT_VARIABLES
-    dropped.add("SBATCH_WAIT")  # sbatch would not return until the jobs had ended
+    dropped |= {"SBATCH_WAIT", "SBATCH_ARRAY_INX"}  # as their options are refused: the jobs could not be followed
     return {name: value for name, value in os.environ.items() if name not in dropped}
