@@ -237,3 +237,27 @@ def test_options_reach_slurm_as_they_were_written(paclab, monkeypatch, settings,
     assert [field for field in expected if not re.search(rf"\s{re.escape(field)}\s", shown)] == [], shown
     [(_, error)] = ended.result()
     assert f"job {job} ended early" in str(error)
+
+
+@on_slurm
+def test_an_edit_while_jobs_wait_reaches_none_of_them(paclab):
+    move = "'up' if game.tick < 5 else open(f'level{game.level}').read()"  # only a job finds that it reads this
+    Path("bot.py").write_text(f"class Bot:\n    def choose(self, game):\n        return {move}\n")
+    Path("level1").write_text("left")
+    settings = "agent=bot.py:Bot maze=small episodes=2 seed=0-1 -m"
+    assert paclab(settings, "out=local")[0] == 0
+    sweep = start_pipeline(settings, "launcher=slurm", HELD)
+    wait_for(queue)
+    Path("bot.py").write_text("broken (")
+    Path("level1").write_text("right")
+
+    def release_until_done():
+        for job in queue():
+            slurm(f"scontrol release {job}")
+        return sweep.poll() is not None
+
+    wait_for(release_until_done, 300)
+    printed = sweep.communicate()[0]
+    assert sweep.returncode == 0, printed
+    assert_same_logs("outputs", "local")
+    assert not list(Path("outputs").glob(".paclab-code-*"))
