@@ -45,7 +45,7 @@ def _report(program: str, words: list[str]) -> int:
 
     from analysis.loading import load
     from analysis.page import write_page
-    from analysis.report import report_sections, summary_tables
+    from analysis.report import games_warning, report_sections, summary_tables
     from analysis.setups import filter_runs, group_runs
 
     results = load(arguments.folder)
@@ -54,11 +54,11 @@ def _report(program: str, words: list[str]) -> int:
     runs = filter_runs(results.stored, arguments.where)
     setups = group_runs(runs, [key for keys in arguments.by for key in keys.split(",")])
     print(*(table.as_text() for table in summary_tables(setups)), sep="\n\n", flush=True)
+    if warning := games_warning(setups):
+        print(f"\n{warning}", flush=True)
     summary = [f"Runs: {len(runs)}. Set-ups: {len(setups)}.", *(f"Only runs with {each}." for each in arguments.where)]
-    sections = report_sections(setups)
-    page = write_page(
-        arguments.folder / "report", "paclab report", sections, summary=summary, left_out=results.left_out
-    )
+    context = {"summary": summary, "warning": warning, "left_out": results.left_out}
+    page = write_page(arguments.folder / "report", "paclab report", report_sections(setups), **context)
     print(f"\nReport: {page}")
     return 0
 

@@ -2,12 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from analysis.setups import Setup, differing_keys, spelt
+from analysis.naming import differing_keys
+from analysis.setups import Setup
 from analysis.statistics import Interval, difference_interval
 from analysis.tables import Table, span
 from pipeline.results.identity import LABEL_KEYS
+from pipeline.results.labels import group_of, spelt
+from pipeline.user_code import is_reference
 
 # A run with the first setting has no use for the second, so its record leaves that out.
 SUPERSEDES = {"evolution.penalize_links": "evolution.clone_penalty"}
@@ -24,7 +27,7 @@ class Effect(NamedTuple):
 
     @property
     def size(self) -> float:
-        return float(self.after.sample().mean() - self.before.sample().mean())
+        return self.after.sample().mean - self.before.sample().mean
 
     @property
     def interval(self) -> Interval:
@@ -33,17 +36,24 @@ class Effect(NamedTuple):
 
 def effects(setups: Sequence[Setup]) -> list[Effect]:
     """Each value against the first."""
-    found = []
-    for key in (
-        key for key in differing_keys([setup.settings for setup in setups]) if "." in key and key not in LABEL_KEYS
-    ):
-        families, may_differ = defaultdict(list), {key, SUPERSEDES.get(key), *LABEL_KEYS}
-        for setup in (setup for setup in setups if key in setup.settings):
-            rest = {name: value for name, value in setup.settings.items() if name not in may_differ}
+    found, settings = [], {setup: _without_labels(setup) for setup in setups}
+    for key in (key for key in differing_keys(list(settings.values())) if "." in key):
+        families = defaultdict(list)
+        for setup in (setup for setup in setups if key in settings[setup]):
+            rest = {name: value for name, value in settings[setup].items() if name not in (key, SUPERSEDES.get(key))}
             families[repr((sorted(rest.items()), sorted(setup.runs[0].record.sources.items())))].append(setup)
         for first, *others in families.values():
             found += [Effect(key, first, other) for other in others if other.settings[key] != first.settings[key]]
     return found
+
+
+def _without_labels(setup: Setup) -> dict[str, Any]:
+    """A user's own argument is never a label, whatever its name."""
+    return {
+        key: value
+        for key, value in setup.settings.items()
+        if key not in LABEL_KEYS or is_reference(setup.settings.get(group_of(key)))
+    }
 
 
 def effect_table(found: Sequence[Effect]) -> Table:
@@ -51,6 +61,7 @@ def effect_table(found: Sequence[Effect]) -> Table:
         {
             "change": each.change,
             "from": each.before.name,
+            "n": f"{each.before.sample().size}, {each.after.sample().size}",
             "effect": f"{each.size:+.0f}",
             "95% interval": span(each.interval, "{:+.0f}"),
         }

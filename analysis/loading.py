@@ -8,29 +8,22 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from pipeline.results import store
+from pipeline.results.ranking import verdict
 from pipeline.results.store import read_log
 from pipeline.results.tables import EPISODES, GENERATIONS, MATCHES
+from pipeline.user_code import is_reference
 from sim.errors import InputError
 
 CURVE_POINTS = 400  # of a run's generations that are kept in memory
-_EPISODE_COLUMNS = [
-    "phase",
-    "generation",
-    "score",
-    "dot_score",
-    "ceiling",
-    "ticks",
-    "first_death_tick",
-    "end",
-    "stacking",
-]
-_MATCH_COLUMNS = ["pair", "score", "result", "moves", "forfeit"]
+_TEST_COLUMNS = ["score", "dot_score", "ceiling", "ticks", "first_death_tick", "end", "stacking", "board", "actions"]
+_MATCH_COLUMNS = ["pair", "side", "score", "result", "forfeit", "match_seed", "actions"]
 
 Columns = dict[str, np.ndarray]
 
@@ -39,9 +32,10 @@ Columns = dict[str, np.ndarray]
 class StoredRun:
     folder: Path
     record: store.RunRecord
-    tests: Columns  # of the test episodes, or of the matches
+    tests: Columns  # of the test episodes, or of the matches. `game` is a hash of how each went
     course: Columns  # of some of the generations, with `ticks` as a running total; empty if nothing evolved
     links: int = 0  # the champion's
+    validation_ceilings: Sequence[int] = ()  # of the champion's episodes on the mazes that it was trained on
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -50,6 +44,15 @@ class StoredRun:
     @property
     def is_capture(self) -> bool:
         return self.settings["game"] == "capture"
+
+    def path_of(self, role: str) -> str | None:
+        """A user's agent or team as it was typed, with its folders."""
+        if not is_reference(self.settings.get(role)):
+            return None
+        try:
+            return str(msgspec.yaml.decode((self.folder / store.CONFIG).read_bytes())[role]["name"])
+        except (OSError, msgspec.DecodeError, KeyError, TypeError):
+            return None  # namesakes are then told apart by their digests
 
 
 class Results:
@@ -80,7 +83,9 @@ class Results:
 
     @cached_property
     def matches(self) -> pd.DataFrame:
-        return self._tidy(store.MATCHES_FILE, MATCHES)
+        """A row for each match. Its `result` is the verdict for `team`: a loss, if both forfeit."""
+        matches = self._tidy(store.MATCHES_FILE, MATCHES)
+        return matches.assign(result=list(map(verdict, matches["result"], matches["forfeit"])))
 
     @cached_property
     def _labels(self) -> pd.DataFrame:
@@ -147,19 +152,42 @@ def _read_run(folder: Path) -> StoredRun:
         raise InputError(f"it failed; see {store.TRACEBACK}" if record.status == "failed" else "it is not finished")
     logs = store.logs_of(record)
     if store.MATCHES_FILE in logs:
-        return StoredRun(folder, record, _columns(read_log(folder / store.MATCHES_FILE, _MATCH_COLUMNS)), {})
-    log = read_log(folder / store.EPISODES_FILE, _EPISODE_COLUMNS)
-    tests = _columns(log.filter(pc.equal(log["phase"], "test")).drop_columns(["phase", "generation"]))
+        return StoredRun(folder, record, _matches(read_log(folder / store.MATCHES_FILE, _MATCH_COLUMNS)), {})
+    log = read_log(folder / store.EPISODES_FILE, ["phase", "generation", *_TEST_COLUMNS])
+    tests = _episodes(log.filter(pc.equal(log["phase"], "test")).select(_TEST_COLUMNS))
     if store.GENERATIONS_FILE not in logs:
         return StoredRun(folder, record, tests, {})
     course = _columns(read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names))
     course["ticks"], count = course["ticks"].cumsum(), len(course["ticks"])
-    crowned = log["generation"][log["phase"].index("validation").as_py()].as_py()
+    validation = _columns(log.filter(pc.equal(log["phase"], "validation")).select(["generation", "ceiling"]))
+    links = int(course["links"][validation["generation"][0]])
     # Curves are steepest at the start, so that is where most of the points go.
     kept = np.unique((np.linspace(0, 1, CURVE_POINTS) ** 2 * (count - 1)).round().astype(int))
-    return StoredRun(
-        folder, record, tests, {name: column[kept] for name, column in course.items()}, int(course["links"][crowned])
-    )
+    course = {name: column[kept] for name, column in course.items()}
+    return StoredRun(folder, record, tests, course, links, validation["ceiling"].tolist())
+
+
+def _episodes(log: pa.Table) -> Columns:
+    tests = _columns(log)
+    game = _hashes(tests.pop("actions"), tests["score"], tests["end"], tests["first_death_tick"].astype(float))
+    return tests | {"game": game, "share": tests["dot_score"] / tests["ceiling"]}
+
+
+def _matches(log: pa.Table) -> Columns:
+    """With a verdict for each side. A match's hash is the same whichever of the two is called `team`."""
+    tests = _columns(log)
+    results, forfeits = tests["result"], tests["forfeit"]
+    reds_lead = np.where(tests["side"] == "red", tests["score"], -tests["score"])
+    game = _hashes(tests.pop("actions"), reds_lead, pd.notna(forfeits))
+    return tests | {
+        "game": game,
+        "result": np.array([verdict(*match, "team") for match in zip(results, forfeits)]),
+        "opponent_result": np.array([verdict(*match, "opponent") for match in zip(results, forfeits)]),
+    }
+
+
+def _hashes(*columns: np.ndarray) -> np.ndarray:
+    return pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate(columns))), index=False).to_numpy()
 
 
 def _columns(table: pa.Table) -> Columns:

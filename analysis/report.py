@@ -28,6 +28,15 @@ def summary_tables(setups: Sequence[Setup]) -> list[Table]:
     return [make(group) for make, group in ((score_table, pacman), (match_table, capture)) if group]
 
 
+def games_warning(setups: Sequence[Setup]) -> str:
+    """Empty unless one table has rows from several games."""
+    if all(len({setup.game for setup in group}) < 2 for group in _by_game(setups)):
+        return ""
+    return (
+        "These set-ups were tested on different games, so their scores do not rank them. Their names say what differs."
+    )
+
+
 def report_sections(setups: Sequence[Setup]) -> Iterator[Section]:
     yield from summary_tables(setups)
     pacman, capture = _by_game(setups)
@@ -67,9 +76,9 @@ def _pacman_sections(setups: Sequence[Setup]) -> Iterator[Section]:
 
 
 def _best(setups: Sequence[Setup], most: int) -> tuple[list[Setup], str]:
-    best = sorted(setups, key=lambda setup: -setup.sample().mean())[:most]
-    note = f"Only the {most} set-ups with the highest scores are drawn; --where picks others." * (len(setups) > most)
-    return [setup for setup in setups if setup in best], note
+    best = sorted(setups, key=lambda setup: -setup.sample().mean)[:most]
+    note = f"Only the {most} set-ups with the highest scores, whatever their games, are drawn; --where picks others."
+    return [setup for setup in setups if setup in best], note if len(setups) > most else ""
 
 
 def _from_files(name: str, title: str, make: Callable[[], Section]) -> Section:
@@ -83,7 +92,9 @@ def _from_files(name: str, title: str, make: Callable[[], Section]) -> Section:
 def _replay(setups: Sequence[Setup], name: str, title: str) -> Animation:
     from pipeline.viewer.replay import describe, reel_of
 
-    run = max((run for setup in setups for run in setup.runs), key=lambda run: run.tests["score"].max())
+    runs = [(setup, run) for setup in setups for run in setup.runs]
+    setup, run = max(runs, key=lambda pair: pair[1].tests["score"].max())
     recording = Recording(run.folder)
     row = recording.pick()
-    return Animation(name, title, f"{describe(row)}. From {run.folder.name}.", reel_of(recording, row).as_gif())
+    note = f"{describe(row)}. From {setup.name}, in {run.folder.name}."
+    return Animation(name, title, note, reel_of(recording, row).as_gif())

@@ -4,62 +4,93 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.setups import Setup
-from analysis.statistics import Interval, chance_to_beat, interquartile_mean, mean_interval
+from analysis.observations import RUN
+from analysis.setups import Setup, common_unit
+from analysis.statistics import Interval, Sample, chance_to_beat, interquartile_mean
 from analysis.tables import Table, span
 
 
 def score_interval(setup: Setup) -> Interval:
-    low, high = mean_interval(setup.sample())
-    most = np.inf if setup.has_ghosts else setup.pooled("ceiling").max()
+    low, high = setup.sample().interval
+    most = np.inf if setup.has_ghosts else setup.counted("ceiling").max()
     return float(np.maximum(low, 0)), float(np.minimum(high, most))
 
 
-def score_cells(setup: Setup, with_ghosts: bool) -> dict[str, str]:
-    scores, dots, ceilings = setup.sample(), setup.sample("dot_score"), setup.sample("ceiling")
-    cells = {
-        "n": setup.size,
-        "mean": f"{scores.mean():.0f}",
-        "95% interval": span(score_interval(setup)),
-        "median": f"{np.median(scores):.0f}",
-        "IQM": f"{interquartile_mean(scores):.0f}",
-        "best": f"{scores.max():.0f}",
-    }
-    if with_ghosts:
-        cells |= {"from dots": f"{dots.mean():.0f}", "from ghosts": f"{(scores - dots).mean():.0f}"}
-    return cells | {
-        "ceiling": f"{setup.ceiling:.0f}",
-        "share": f"{np.floor((dots / ceilings).mean() * 1000 + 1e-9) / 1000:.1%}",
-        "reached": f"{np.count_nonzero(dots == ceilings)}/{len(dots)}",
-    }
+def mean_cells(setup: Setup) -> dict[str, str]:
+    scores = setup.sample()
+    return {"n": scores.size, "mean": f"{scores.mean:.0f}", "95% interval": span(score_interval(setup))}
+
+
+def score_cells(setups: Sequence[Setup]) -> list[dict[str, str]]:
+    """For the rows of one table. A column names the unit of the median and the rest, unless every n does."""
+    unit, with_ghosts, rows = common_unit(setups), any(setup.has_ghosts for setup in setups), []
+    is_mixed = any(setup.observations.unit != unit for setup in setups)
+    for setup in setups:
+        scores, dots, shares = (setup.sample(column, unit).values for column in ("score", "dot_score", "share"))
+        cells, ceilings = mean_cells(setup), setup.counted("ceiling")
+        if is_mixed:
+            cells["unit"] = unit
+        cells |= {
+            "median": f"{np.median(scores):.0f}",
+            "IQM": f"{interquartile_mean(scores):.0f}",
+            "best": f"{scores.max():.0f}",
+        }
+        if with_ghosts:
+            cells |= {"from dots": f"{dots.mean():.0f}", "from ghosts": f"{(scores - dots).mean():.0f}"}
+        cells |= {
+            "ceiling": span((ceilings.min(), ceilings.max())) if np.ptp(ceilings) else str(ceilings[0]),
+            "share": f"{np.floor(shares.mean() * 1000 + 1e-9) / 1000:.1%}",
+            "reached": f"{np.count_nonzero(shares == 1)}/{len(shares)}",
+        }
+        rows.append(cells)
+    return rows
+
+
+def unit_note(setups: Sequence[Setup]) -> str:
+    """What `score_cells` are over."""
+    if common_unit(setups) == RUN:
+        return (
+            "In every row, the median, IQM, best and reached are over runs. A run's score is its mean, and it has "
+            "reached the ceiling if all its test episodes have."
+        )
+    return "In every row, the median, IQM, best and reached are over episodes."
 
 
 def score_table(setups: Sequence[Setup]) -> Table:
-    with_ghosts, rows = any(setup.has_ghosts for setup in setups), []
-    for setup in setups:
+    rows = []
+    for setup, cells in zip(setups, score_cells(setups)):
         agent, encoding = setup.settings["agent"], setup.settings.get("ai")
         rest = f" {setup.name} ".replace(f" {agent} ", " ", 1).replace(f" {encoding} ", " ", 1)
         labels = {"agent": agent, "encoding": encoding or "-", "set-up": rest.strip(), "runs": str(len(setup.runs))}
-        rows.append(labels | score_cells(setup, with_ghosts))
+        rows.append(labels | cells)
     if not any(row["set-up"] for row in rows):
         rows = [{column: cell for column, cell in row.items() if column != "set-up"} for row in rows]
     note = (
-        "Test scores. n counts runs where the seed draws a champion or a maze, and episodes otherwise; the other "
-        "figures are over those n. Share is the points from dots and pellets over the ceiling, rounded down. "
-        "A run has reached the ceiling if all its test episodes have. Equal scores give no interval."
+        "Test scores. n counts runs where the seed draws a champion or a maze, and episodes otherwise. A game that "
+        f"repeats exactly counts once. {unit_note(setups)} Share is the points from dots and pellets over the "
+        "ceiling, rounded down. One run, equal scores and games without chance give no interval."
     )
     return Table("scores", "Test scores", note, rows)
 
 
 def beats_table(setups: Sequence[Setup]) -> Table:
-    means = [setup.run_means("score") for setup in setups]
+    unit = common_unit(setups)
+    samples = {setup: setup.sample("score", unit) for setup in setups}
     rows = [
-        {"set-up": f"{row}. {setup.name}"}
-        | {
-            str(column): "-" if column == row else f"{chance_to_beat(ours, theirs):.2f}"
-            for column, theirs in enumerate(means, 1)
-        }
-        for row, (setup, ours) in enumerate(zip(setups, means), 1)
+        {"set-up": f"{row}. {ours.name}", "n": samples[ours].size}
+        | {str(column): _chance(ours, theirs, samples) for column, theirs in enumerate(setups, 1)}
+        for row, ours in enumerate(setups, 1)
     ]
-    note = "The probability that a run of the row has a higher mean test score than a run of the column. A tie is half."
+    note = (
+        f"The probability that one {unit} of the row scores more than one {unit} of the column. A tie is half. "
+        f"A single {unit} gives none, unless its game has no chance in it."
+    )
     return Table("beats", "Probability of beating", note, rows)
+
+
+def _chance(ours: Setup, theirs: Setup, samples: dict[Setup, Sample]) -> str:
+    if ours.game != theirs.game:
+        return "other game"
+    if ours is theirs or samples[ours].is_anecdote or samples[theirs].is_anecdote:
+        return "-"
+    return f"{chance_to_beat(samples[ours].values, samples[theirs].values):.2f}"

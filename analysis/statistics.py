@@ -1,5 +1,7 @@
 """Statistics of samples of independent observations. Intervals are 95%, and NaN where the sample gives none."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import stats
 
@@ -7,6 +9,32 @@ CONFIDENCE = 0.95
 TAIL = (1 - CONFIDENCE) / 2
 
 Interval = tuple[float, float]
+NO_INTERVAL = np.nan, np.nan
+
+
+class Sample(NamedTuple):
+    """Observations, and what each of them is."""
+
+    values: np.ndarray
+    unit: str  # such as "run"
+    is_exact: bool = False  # they are all the games that there are, so their mean has no error
+
+    @property
+    def mean(self) -> float:
+        return float(self.values.mean())
+
+    @property
+    def size(self) -> str:
+        return f"1 {self.unit}" if len(self.values) == 1 else f"{len(self.values)} {self.unit}s"
+
+    @property
+    def is_anecdote(self) -> bool:
+        """Whether it is a single draw, which says nothing of the others."""
+        return len(self.values) < 2 and not self.is_exact
+
+    @property
+    def interval(self) -> Interval:
+        return NO_INTERVAL if self.is_exact else mean_interval(self.values)
 
 
 def mean_interval(sample: np.ndarray) -> Interval:
@@ -15,18 +43,19 @@ def mean_interval(sample: np.ndarray) -> Interval:
     Equal values give none: an interval of no width would claim more than a few runs can show.
     """
     if np.ptp(sample) == 0:
-        return np.nan, np.nan
+        return NO_INTERVAL
     reach = stats.t.isf(TAIL, len(sample) - 1) * sample.std(ddof=1) / np.sqrt(len(sample))
     return float(sample.mean() - reach), float(sample.mean() + reach)
 
 
-def difference_interval(one: np.ndarray, other: np.ndarray) -> Interval:
-    """Welch's interval for the first mean less the second."""
-    errors = np.array([sample.var(ddof=1) / len(sample) if len(sample) > 1 else np.nan for sample in (one, other)])
-    if not errors.sum() > 0:
-        return np.nan, np.nan
-    freedom = errors.sum() ** 2 / (errors**2 / (len(one) - 1, len(other) - 1)).sum()
-    gap, reach = one.mean() - other.mean(), stats.t.isf(TAIL, freedom) * np.sqrt(errors.sum())
+def difference_interval(one: Sample, other: Sample) -> Interval:
+    """Welch's interval for the first mean less the second. It allows the two to differ in their unit."""
+    drawn = [sample.values for sample in (one, other) if not sample.is_exact]
+    if one.is_anecdote or other.is_anecdote or not any(map(np.ptp, drawn)):
+        return NO_INTERVAL
+    errors = np.array([values.var(ddof=1) / len(values) for values in drawn])
+    freedom = errors.sum() ** 2 / (errors**2 / [len(values) - 1 for values in drawn]).sum()
+    gap, reach = one.mean - other.mean, stats.t.isf(TAIL, freedom) * np.sqrt(errors.sum())
     return float(gap - reach), float(gap + reach)
 
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.observations import draws_mazes
 from analysis.setups import Setup
+from analysis.statistics import Sample
 from pipeline.results.recordings import Recording
 from sim.directions import LETTERS
 from sim.mazes.distances import nearest_ways, position_distances
@@ -32,8 +34,7 @@ class Footprints(NamedTuple):
 def footprints(setup: Setup) -> Footprints:
     first = Recording(setup.runs[0].folder)
     layouts, driver = first.layouts("test"), Driver(first.world("test"))
-    status, is_drawn = driver.game.status, setup.settings.get("test_maze", setup.settings["maze"]) == "random"
-    runs = setup.runs[: 1 if is_drawn else MOST_RUNS]
+    status, runs = driver.game.status, setup.runs[: 1 if draws_mazes(setup.runs[0]) else MOST_RUNS]
     rows = [
         row for run in runs for row in Recording(run.folder).rows(phase="test", board=0)[: MOST_EPISODES // len(runs)]
     ]
@@ -52,14 +53,17 @@ def footprints(setup: Setup) -> Footprints:
     return Footprints(layouts[0], driver.world, len(rows), visits, deaths, left)
 
 
-def attack_sides(setup: Setup) -> np.ndarray:
+def attack_sides(setup: Setup) -> Sample:
     """For each first catch: from how many sides hunting ghosts were closing in, on the tick before it."""
-    sides = []
+    sides = list[float]()
     for run in setup.runs:
         recording = Recording(run.folder)
         driver = Driver(recording.world("test"))
         spots, game, distances = driver.world.maze.spots, driver.game, position_distances(driver.world.maze)
-        for row in (row for row in recording.rows(phase="test") if row["deaths"]):
+        for row in recording.rows(phase="test"):
+            if not row["deaths"]:
+                sides.append(np.nan)
+                continue
             driver.reset(row["episode_seed"], row["board"])
             for action in row["actions"][: row["first_death_tick"] - 1]:
                 driver.step(LETTERS.index(action))
@@ -68,4 +72,4 @@ def attack_sides(setup: Setup) -> np.ndarray:
             near = [local for local in hunters if distances[game.pacman.position, local] <= ATTACK_RANGE]
             ways = [nearest_ways(distances, here, int(here.exits), local, 1) for local in near]
             sides.append(max(len({way & -way for way in ways}), 1))
-    return np.array(sides, float)
+    return setup.observations.sample(np.array(sides))

@@ -13,6 +13,7 @@ from analysis.__main__ import main
 from analysis.paper.evidence import against_figure, on_claim
 from analysis.setups import filter_runs, group_runs
 from analysis.statistics import (
+    Sample,
     chance_to_beat,
     difference_interval,
     elo_ratings,
@@ -50,7 +51,8 @@ def test_intervals_cover_the_truth_with_few_runs(runs, shape):
     samples = scores[: 1500 * runs].reshape(1500, runs)
     intervals = np.array([mean_interval(sample) for sample in samples])
     assert 0.91 < np.mean((intervals[:, 0] <= scores.mean()) & (scores.mean() <= intervals[:, 1])) < 0.97
-    gaps = np.array([difference_interval(*pair) for pair in samples.reshape(-1, 2, runs)])
+    pairs = samples.reshape(-1, 2, runs)
+    gaps = np.array([difference_interval(*(Sample(each, "run") for each in pair)) for pair in pairs])
     assert 0.93 < np.mean((gaps[:, 0] <= 0) & (gaps[:, 1] >= 0)) < 0.99
 
 
@@ -174,6 +176,12 @@ def test_the_quick_paper_has_every_table_and_is_marked(analyse):
     assert set(sections("outputs/paper")) >= {"inputs", "encodings", "flags", "agents", "ghosts", "capture", "transfer"}
     inputs = pd.read_csv("outputs/paper/inputs.csv")
     assert inputs[inputs.verdict != "agrees"][["published", "ours"]].to_numpy().tolist() == [[968, 928], [96, 32]]
-    assert pd.read_csv("outputs/paper/flags.csv").flag.nunique() == 5
+    flags = pd.read_csv("outputs/paper/flags.csv")
+    assert (flags.flag.nunique(), set(flags.generations)) == (5, {25})
+    encodings = pd.read_csv("outputs/paper/encodings.csv")
+    assert (encodings.verdict != "-").tolist() == (encodings.preset == "aipac").tolist()
+    assert set(encodings.unit) == {"run"} and set(encodings.reached.str[-2:]) == {"/1", "/2"}
+    claims = pd.read_csv("outputs/paper/capture_claims.csv")
+    assert claims[claims.claim.str.contains("Q-learning")].n.tolist() == ["8 runs, 8 runs", "8 runs, 20 pairs"]
     assert "0 played" in analyse("paper --quick --table ghosts")[1]
     assert sections("outputs/paper") == ["ghosts", "ghosts_claims"]

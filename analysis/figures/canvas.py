@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import matplotlib as mpl
+import numpy as np
 import seaborn as sns
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -22,6 +23,7 @@ STYLE = sns.axes_style("whitegrid") | {
     "pdf.fonttype": 42,
     "grid.color": ".9",
 }
+CEILING: dict[str, Any] = {"color": ".25", "linestyle": "--", "linewidth": 1}
 
 
 @dataclass(frozen=True)
@@ -98,9 +100,14 @@ def legend_beside(axes: Axes) -> None:
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, borderaxespad=0)
 
 
-def draw_ceilings(axes: Axes, setups: Sequence[Setup], vertical: bool = False) -> None:
-    ceilings = sorted({round(setup.ceiling) for setup in setups})
-    label = f"ceiling {', '.join(map(str, ceilings))}" if len(ceilings) <= 3 else "ceilings"
-    for ceiling in ceilings:
-        (axes.axvline if vertical else axes.axhline)(ceiling, color=".25", linestyle="--", linewidth=1, label=label)
+def ceiling_name(ceilings: Sequence[np.ndarray]) -> str:
+    """From each set-up's ceilings. One whose mazes differ in them is drawn at their mean."""
+    return "mean ceiling" if any(map(np.ptp, ceilings)) else "ceiling"
+
+
+def draw_ceilings(axes: Axes, ceilings: Sequence[np.ndarray], vertical: bool = False) -> None:
+    means, name = sorted({round(each.mean()) for each in ceilings}), ceiling_name(ceilings)
+    label = f"{name} {', '.join(map(str, means))}" if len(means) <= 3 else f"{name}s"
+    for mean in means:
+        (axes.axvline if vertical else axes.axhline)(mean, label=label, **CEILING)
         label = "_"

@@ -45,7 +45,8 @@ def _curves(setups: Sequence[Setup], along: str, column: str) -> Figure:
             axes.set(ylabel="species", ylim=(0, None))
             axes.yaxis.set_major_locator(MaxNLocator(integer=True))
         else:
-            draw_ceilings(axes, [setup for setup, _, _ in series])
+            ceilings = [np.concatenate([run.validation_ceilings for run in setup.runs]) for setup, _, _ in series]
+            draw_ceilings(axes, ceilings)
             axes.set(ylabel="the champion's validation score")
         axes.set(xlabel="millions of ticks simulated" if along == "ticks" else along)
         legend_beside(axes)

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from analysis.contests import Contest
 from analysis.effects import Effect
-from analysis.figures.canvas import PALETTE, Picture, label_rows, rows_axes
+from analysis.figures.canvas import PALETTE, Picture, label_rows, rows_axes, wrapped
 
 MOST_ROWS = 60
 
@@ -27,6 +27,7 @@ def flag_effects(found: Sequence[Effect]) -> Picture:
 
 def ratings(contest: Contest, number: int) -> Picture:
     figure = _forest(contest.teams, list(contest.ratings), list(contest.intervals), "rating, with its 95% interval")
+    figure.suptitle(wrapped(contest.title, 110), fontsize=9)
     return Picture(f"ratings_{number}", f"Ratings, {contest.title}", "400 points are odds of ten to one.", figure)
 
 

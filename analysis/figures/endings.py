@@ -14,7 +14,7 @@ def endings(setups: Sequence[Setup]) -> Picture:
     names = [setup.name for setup in setups]
     (figure, axes), left = rows_axes(names), np.zeros(len(setups))
     for end, (colour, hatch) in LOOKS.items():
-        shares = np.array([100 * np.mean(setup.pooled("end") == end) for setup in setups])
+        shares = np.array([100 * np.mean(setup.counted("end") == end) for setup in setups])
         if shares.any():
             axes.barh(range(len(setups)), shares, left=left, color=PALETTE[colour], hatch=hatch, label=end)
         left += shares

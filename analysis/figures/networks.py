@@ -21,7 +21,7 @@ def links_against_score(setups: Sequence[Setup]) -> Picture:
             links, marker = [run.links for run in setup.runs], style.marker
             sns.scatterplot(
                 x=links,
-                y=setup.run_means("score"),
+                y=setup.sample().values,
                 ax=axes,
                 color=style.colour,
                 marker=marker,
@@ -29,7 +29,7 @@ def links_against_score(setups: Sequence[Setup]) -> Picture:
                 label=label,
                 legend=False,
             )
-        draw_ceilings(axes, [setup for setup, _, _ in series])
+        draw_ceilings(axes, [setup.counted("ceiling") for setup, _, _ in series])
         axes.set(xlabel="the champion's links", ylabel="mean test score")
         if axes.dataLim.x1 > 20 * max(axes.dataLim.x0, 1):
             axes.set_xscale("log")

@@ -61,7 +61,7 @@ def write_paper(folder: Path, tables: Sequence[str], mazes: Mazes, quick: bool) 
     summary = [
         f"Pac-Man maze: {mazes.pacman or OWN}.",
         f"Capture map: {mazes.capture or OWN}. Random maps are paclab's.",
-        "Intervals are 95%. Each verdict is computed from the interval beside it.",
+        "Intervals are 95%. Each verdict is computed from the figures beside it.",
     ]
     title = "The published tables" + " (quick)" * quick
     return write_page(folder / "paper", title, sections(), summary=summary, warning=QUICK_WARNING * quick)

@@ -9,19 +9,17 @@ from analysis.tables import Table
 
 RULES = ("aipac", "mspacman")
 AGENTS = ("fsm", "mcts_textbook", "mcts", "neat")
+COLUMNS = ("n", "mean", "95% interval", "from dots", "from ghosts", "ceiling")
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
     setups = {(rules, agent): evidence.one(f"rules={rules} agent={agent}") for rules in RULES for agent in AGENTS}
-    rows = []
-    for (rules, agent), setup in setups.items():
-        cells = score_cells(setup, True)
-        shown = {
-            column: cells[column] for column in ("n", "mean", "95% interval", "from dots", "from ghosts", "ceiling")
-        }
-        rows.append(
-            {"rules": rules, "agent": agent} | shown | {"cleared": f"{(setup.pooled('end') == 'cleared').mean():.0%}"}
-        )
+    rows = [
+        {"rules": rules, "maze": setup.settings["maze"], "agent": agent}
+        | {column: cells[column] for column in COLUMNS}
+        | {"cleared": f"{(setup.counted('end') == 'cleared').mean():.0%}"}
+        for ((rules, agent), setup), cells in zip(setups.items(), score_cells(list(setups.values())))
+    ]
     note = "Against AIPac's four ghosts; two levels of mspacman; NEAT with ai=sensors. The write-up gives no figures."
     yield Table("agents", "4. Agents", note, rows)
     claims = [

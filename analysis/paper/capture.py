@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from analysis.contests import result_interval
+from analysis.contests import result_interval, result_share
 from analysis.page import Section
 from analysis.paper.evidence import Evidence, against_figure, claim_row
 from analysis.setups import Setup
+from analysis.statistics import Sample
 from analysis.tables import Table, span
 
 CHOKEPOINT = "team=chokepoint team.guard=false"
@@ -18,7 +17,7 @@ def sections(evidence: Evidence) -> Iterator[Section]:
         [setup] = [each for each in evidence.all(conditions) if (each.settings["maze"] == "random") == random]
         return setup
 
-    def wins(conditions: str, random: bool = True) -> np.ndarray:
+    def wins(conditions: str, random: bool = True) -> Sample:
         return find(conditions, random).sample("win")
 
     with_defender, without = (f"{CHOKEPOINT} opponent=baseline team.defender={value}" for value in ("true", "false"))
@@ -29,13 +28,15 @@ def sections(evidence: Evidence) -> Iterator[Section]:
         ("roles, rules=hidden: losses", find("team=roles", random=False), "loss", 0.03),
         ("chokepoint without the defender on random maps: wins", find(without), "win", None),
         ("chokepoint_tuned on random maps: wins", find("team=chokepoint_tuned"), "win", None),
+        ("qlearning after 3 matches on random maps: wins", find("team.training_matches=3"), "win", None),
+        ("qlearning after 300 matches on random maps: wins", find("team.training_matches=300"), "win", None),
     ]
     rows = []
     for name, setup, result, published in figures:
-        interval, share = result_interval(setup, result), setup.pooled(result).mean()
+        interval, share = result_interval(setup, result), result_share(setup, result)
         row = {"against baseline": name, "published": f"{published:.0%}" if published else "-", "ours": f"{share:.1%}"}
         verdict = against_figure(interval, published, share) if published else "-"
-        rows.append(row | {"n": setup.size, "95% interval": span(interval, "{:.1%}"), "verdict": verdict})
+        rows.append(row | {"n": setup.sample().size, "95% interval": span(interval, "{:.1%}"), "verdict": verdict})
     yield Table("capture", "6. Capture", "On the fixed map, unless a row says otherwise. A tie is not a win.", rows)
 
     middle, flanks = (wins(f"{CHOKEPOINT} opponent=rush_{way}") for way in ("middle", "flanks"))
@@ -61,7 +62,8 @@ def sections(evidence: Evidence) -> Iterator[Section]:
         ("Given speed, so does Q-learning", wins("team.training_matches=300"), wins(with_defender)),
     ]
     note = (
-        "Shares of wins on random maps, over pairs of matches. Alpha-beta and Q-learning both build on the tuned "
-        "choke-point team's targets, so depth 1 and 3 matches show what the search and the learning add."
+        "Shares of wins, on random maps unless a row says otherwise. Each run trains Q-learning afresh, so its shares "
+        "are over runs. Alpha-beta and Q-learning both build on the tuned choke-point team's targets, so depth 1 and "
+        "3 matches show what the search and the learning add."
     )
     yield Table("capture_claims", "6. Claims", note, [claim_row(*each, "{:.1%}") for each in comparisons])

@@ -8,42 +8,53 @@ from analysis.figures.curves import learning_curves
 from analysis.figures.finals import final_scores
 from analysis.page import Section
 from analysis.paper.evidence import Evidence, Row, against_figure, claim_row
-from analysis.scores import score_cells, score_interval
+from analysis.scores import score_cells, unit_note
 from analysis.setups import Setup, group_runs
+from analysis.statistics import NO_INTERVAL, Sample
 from analysis.tables import Table
 
 PUBLISHED_BEST = 2600  # without ghosts
 
 
-def _row(setup: Setup) -> Row:
-    settings = setup.settings
-    row = {
-        "preset": settings.get("experiment", "defaults") if setup.evolves else "-",
-        "agent": settings.get("ai", settings["agent"]),
-        "generations": str(settings.get("evolution.generations", "-")),
-    }
-    cells = score_cells(setup, setup.has_ghosts)
-    row |= {column: cells[column] for column in cells if column not in ("IQM", "ceiling")}
-    if setup.has_ghosts:
-        return row
-    return row | {
-        "published": str(PUBLISHED_BEST),
-        "verdict": against_figure(score_interval(setup), PUBLISHED_BEST, np.mean(setup.sample())),
+def _rows(setups: list[Setup]) -> list[Row]:
+    rows = [
+        {
+            "preset": setup.settings.get("experiment", "defaults") if setup.evolves else "-",
+            "agent": setup.settings.get("ai", setup.settings["agent"]),
+            "generations": str(setup.settings.get("evolution.generations", "-")),
+        }
+        | {column: cell for column, cell in cells.items() if column not in ("IQM", "ceiling")}
+        | against_published(setup)
+        for setup, cells in zip(setups, score_cells(setups))
+    ]
+    return sorted(rows, key=lambda row: row["preset"])
+
+
+def against_published(setup: Setup) -> Row:
+    """Best against best. Any other set-up moves or evolves by other rules than the author's, so it gets no verdict."""
+    if setup.settings.get("experiment") != "aipac" or setup.has_ghosts:
+        return {}
+    scores = setup.sample().values
+    return {
+        "published best": str(PUBLISHED_BEST),
+        "runs that reach it": f"{np.count_nonzero(scores >= PUBLISHED_BEST)}/{len(scores)}",
+        "verdict": against_figure(NO_INTERVAL, PUBLISHED_BEST, scores.max()),
     }
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
-    def rows(ghosts: str) -> list[Row]:
-        return sorted(map(_row, evidence.all(f"ghosts={ghosts}")), key=lambda row: row["preset"])
-
-    def scores(conditions: str) -> np.ndarray:
+    def scores(conditions: str) -> Sample:
         return evidence.one(f"ghosts=none {conditions}").sample()
 
-    note = "The published figure is the best score that AIPac's author saw. The verdict sets our mean beside it."
-    yield Table("encodings", "2. Encodings, without ghosts", note, rows("none"))
-    yield Table(
-        "encodings_ghosts", "2. Encodings, with four ghosts", "The write-up gives no figure for these.", rows("aipac")
+    alone, chased = evidence.all("ghosts=none"), evidence.all("ghosts=aipac")
+    note = (
+        "The published figure is the best score that AIPac's author saw, with any encoding. The verdict sets our best "
+        "run beside it, for the preset aipac alone: the other rows are other set-ups than his. Without ghosts, a "
+        f"network is tested on the very game that it was trained on. {unit_note(alone)}"
     )
+    yield Table("encodings", "2. Encodings, without ghosts", note, _rows(alone))
+    note = f"The write-up gives no figure for these. {unit_note(chased)}"
+    yield Table("encodings_ghosts", "2. Encodings, with four ghosts", note, _rows(chased))
     claims = [
         claim_row(
             "Windowed beats Global (published set-up)",

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.setups import Setup, spelt
-from analysis.statistics import Interval, difference_interval
+from analysis.setups import Setup
+from analysis.statistics import Interval, Sample, difference_interval
 from analysis.tables import span
+from pipeline.results.labels import spelt
 
 Row = dict[str, str]
 
@@ -25,7 +26,7 @@ class Evidence(NamedTuple):
 
 
 def against_figure(interval: Interval, published: float, estimate: float) -> str:
-    """Where equal values gave no interval, the estimate stands in for it."""
+    """Where there is no interval, the estimate stands in for it."""
     low, high = (estimate, estimate) if np.isnan(interval).any() else interval
     return "higher" if low > published else "lower" if high < published else "agrees"
 
@@ -35,13 +36,13 @@ def on_claim(interval: Interval) -> str:
     return "holds" if interval[0] > 0 else "contradicted" if interval[1] < 0 else "undecided"
 
 
-def claim_row(claim: str, more: np.ndarray, less: np.ndarray, pattern: str = "{:.0f}") -> Row:
+def claim_row(claim: str, more: Sample, less: Sample, pattern: str = "{:.0f}") -> Row:
     """For the claim that the first sample has the larger mean."""
     interval = difference_interval(more, less)
     return {
         "claim": claim,
-        "ours": f"{pattern.format(more.mean())} against {pattern.format(less.mean())}",
-        "n": f"{len(more)}, {len(less)}",
+        "ours": f"{pattern.format(more.mean)} against {pattern.format(less.mean)}",
+        "n": f"{more.size}, {less.size}",
         "interval of the gap": span(interval, pattern.replace(":", ":+")),
         "verdict": on_claim(interval),
     }

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from analysis.effects import Effect, effects
+from analysis.observations import RUN
 from analysis.page import Section
 from analysis.paper.evidence import Evidence, Row, claim_row
 from analysis.setups import Setup
-from analysis.statistics import difference_interval
+from analysis.statistics import Sample, difference_interval
 from analysis.tables import Table, span
 from pipeline.config.aipac_names import AIPAC_NAMES
 
@@ -30,26 +31,24 @@ def _row(flag: str, off: Setup, on: Setup) -> Row:
     return {
         "flag": flag,
         "preset": _preset(off),
-        "n": off.size,
-        "off": f"{off.sample().mean():.0f}",
-        "on": f"{on.sample().mean():.0f}",
+        "generations": str(off.settings["evolution.generations"]),
+        "n": off.sample().size,
+        "off": f"{off.sample().mean:.0f}",
+        "on": f"{on.sample().mean:.0f}",
         "interval of the change": span((low, high), "{:+.0f}"),
         "verdict": VERDICTS[(low > 0) - (high < 0)],
     }
 
 
-def _links(setup: Setup) -> np.ndarray:
-    return np.array([run.links for run in setup.runs], float)
+def _links(setup: Setup) -> Sample:
+    return Sample(np.array([run.links for run in setup.runs], float), RUN)
 
 
-def _speeds(setup: Setup) -> np.ndarray:
-    """Ticks per CPU second, from the generations that are kept in memory."""
-    return np.array(
-        [
-            run.course["ticks"][-1] / (run.course["generation"][-1] + 1) / np.median(run.course["cpu_seconds"]) / 1e6
-            for run in setup.runs
-        ]
-    )
+def _speeds(setup: Setup) -> Sample:
+    """Millions of ticks per CPU second, from the generations that are kept in memory."""
+    courses = [run.course for run in setup.runs]
+    speeds = [each["ticks"][-1] / (each["generation"][-1] + 1) / np.median(each["cpu_seconds"]) for each in courses]
+    return Sample(np.array(speeds) / 1e6, RUN)
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:

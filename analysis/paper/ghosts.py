@@ -2,35 +2,29 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from analysis.page import Section
 from analysis.paper.evidence import Evidence, claim_row
-from analysis.statistics import mean_interval, share_interval
+from analysis.statistics import Sample, share_interval
 from analysis.tables import Table, span
 from analysis.traces import ATTACK_RANGE, attack_sides
 
 KINDS = ("greedy", "astar", "planner")
 
 
-def _known(values: np.ndarray) -> np.ndarray:
-    return values[~np.isnan(values)]
-
-
-def _cell(sample: np.ndarray, pattern: str) -> str:
-    return f"{pattern.format(sample.mean())} ({span(mean_interval(sample), pattern)})"
+def _cell(sample: Sample, pattern: str) -> str:
+    return f"{pattern.format(sample.mean)} ({span(sample.interval, pattern)})"
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
     setups = {kind: evidence.one(f"ghosts={kind}") for kind in KINDS}
     stacking, catch = (
-        {kind: _known(setups[kind].sample(column)) for kind in KINDS} for column in ("stacking", "first_death_tick")
+        {kind: setups[kind].sample(column) for kind in KINDS} for column in ("stacking", "first_death_tick")
     )
     sides = {kind: attack_sides(setups[kind]) for kind in KINDS}
     rows = [
         {
             "ghosts": kind,
-            "n": setups[kind].size,
+            "n": setups[kind].sample().size,
             "stacking": _cell(stacking[kind], "{:.1%}"),
             "sides of attack": _cell(sides[kind], "{:.2f}"),
             "first catch, tick": _cell(catch[kind], "{:.0f}"),
@@ -43,7 +37,7 @@ def sections(evidence: Evidence) -> Iterator[Section]:
         f"that lead to a hunting ghost within {ATTACK_RANGE} ticks, just before the first catch."
     )
     yield Table("ghosts", "5. Ghosts", note, rows)
-    pincers = (sides["planner"] >= 2).astype(float)
+    pincers = (sides["planner"].values >= 2).astype(float)
     claims = [
         claim_row("Greedy ghosts take longer to the catch than A*", catch["greedy"], catch["astar"]),
         claim_row("A* takes longer to the catch than planning", catch["astar"], catch["planner"]),
@@ -53,7 +47,7 @@ def sections(evidence: Evidence) -> Iterator[Section]:
         {
             "claim": "Planning always attacks from two sides or more",
             "ours": f"{pincers.mean():.1%} of catches ({span(share_interval(pincers), '{:.1%}')})",
-            "n": str(len(pincers)),
+            "n": sides["planner"].size,
             "verdict": "holds" if pincers.all() else "contradicted",
         },
     ]

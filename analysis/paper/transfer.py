@@ -6,7 +6,6 @@ import numpy as np
 
 from analysis.page import Section
 from analysis.paper.evidence import Evidence
-from analysis.statistics import mean_interval
 from analysis.tables import Table, span
 from pipeline.results.recordings import Recording
 
@@ -18,11 +17,13 @@ def sections(evidence: Evidence) -> Iterator[Section]:
             [row["dot_score"] / row["ceiling"] for row in Recording(run.folder).rows(phase="validation")]
             for run in setup.runs
         ]
-        unseen = setup.sample("dot_score") / setup.sample("ceiling")
-        low, high = np.clip(mean_interval(unseen), 0, 1)
-        shares = {"training mazes": f"{np.mean(seen):.1%}", "other mazes": f"{unseen.mean():.1%}"}
+        unseen = setup.sample("share")
+        low, high = np.clip(unseen.interval, 0, 1)
+        shares = {"training mazes": f"{np.mean(seen):.1%}", "other mazes": f"{unseen.mean:.1%}"}
         rows.append(
-            {"encoding": setup.settings["ai"], "n": setup.size} | shares | {"95% interval": span((low, high), "{:.1%}")}
+            {"encoding": setup.settings["ai"], "n": unseen.size}
+            | shares
+            | {"95% interval": span((low, high), "{:.1%}")}
         )
     note = "Share of the ceiling without ghosts, after training on four random mazes. No write-up has this table."
     yield Table("transfer", "7. Carrying over to other mazes", note, rows)

@@ -7,7 +7,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from pipeline.results.labels import Namesake, as_typed, game_differences, spelt, told_apart
+
 ROLES = ("team", "opponent")
+_OPPOSITES = {"win": "loss", "tie": "tie", "loss": "win"}
 _NUMBERS = re.compile(r"-|[+-][0-9.]+%?( to [+-]?[0-9.]+%?)?")
 
 
@@ -17,68 +20,100 @@ class Pairing(NamedTuple):
     settings: Mapping[str, Any]
     sources: Mapping[str, Any]
     seed: int
-    results: Sequence[str]  # from `team`'s side
+    results: Sequence[str]  # as they are logged, from `team`'s side
     forfeits: Sequence[str | None]
+    paths: Mapping[str, str] = {}  # of users' teams by role, as they were typed
 
 
-def _entrant(pairing: Pairing, role: str) -> dict[str, Any]:
-    options = {key.partition(".")[2]: value for key, value in pairing.settings.items() if key.startswith(f"{role}.")}
-    return {"": pairing.settings[role], **options, "version": "-".join(map(str, pairing.sources[role]))}
+class Meeting(NamedTuple):
+    """A pairing that counts."""
+
+    number: int  # among the pairings
+    teams: tuple[str, str]
+    game: Mapping[str, Any]  # its maze, its rules and whatever else parts its game from the others
+
+
+def verdict(result: str, forfeit: str | None, role: str = "team") -> str:
+    """What a logged match is for one side: a win, a tie or a loss. If both forfeit, both lose."""
+    if forfeit == "both":
+        return "loss"
+    return result if role == "team" else _OPPOSITES[result]
 
 
 def team_names(pairings: Sequence[Pairing]) -> list[tuple[str, str]]:
-    """The two teams of each pairing. Namesakes are told apart by the settings or the versions that differ."""
-    entrants = [_entrant(pairing, role) for pairing in pairings for role in ROLES]
-    values = defaultdict(set)
-    for entrant in entrants:
-        for key, value in entrant.items():
-            values[entrant[""], key].add(repr(value))
+    """The two teams of each pairing. Namesakes are told apart by their files, versions and settings."""
+    seats = [(pairing, role) for pairing in pairings for role in ROLES]
+    names = told_apart(
+        [Namesake(each.settings[role], each.sources[role], each.paths.get(role)) for each, role in seats]
+    )
+    options = [
+        {key.partition(".")[2]: value for key, value in each.settings.items() if key.startswith(f"{role}.")}
+        for each, role in seats
+    ]
+    namesakes = defaultdict(list)
+    for name, own in zip(names, options):
+        namesakes[name].append(own)
+    differing = {name: _differing(group) for name, group in namesakes.items()}
     names = [
-        " ".join([each[""], *(f"{key}={value}" for key, value in each.items() if len(values[each[""], key]) > 1)])
-        for each in entrants
+        f"{name} {as_typed({key: own.get(key, 'default') for key in differing[name]})}".rstrip()
+        for name, own in zip(names, options)
     ]
     return list(zip(names[::2], names[1::2]))
 
 
-def contest_of(pairing: Pairing) -> tuple[str, ...]:
-    """What matches must have in common to count in one table: the maps and the rules."""
-    shared = [f"{key}={value}" for key, value in pairing.settings.items() if key.startswith(("maze", "rules"))]
-    return (*(text for text in shared if not text.startswith("maze.path")), str(pairing.sources["maze"]))
+def _differing(options: list[dict[str, Any]]) -> list[str]:
+    keys = dict.fromkeys(key for each in options for key in each)
+    return [key for key in keys if len({repr(each.get(key, "default")) for each in options}) > 1]
 
 
-def distinct_meetings(pairings: Sequence[Pairing]) -> list[tuple[tuple[str, str], Pairing]]:
-    """Without a team against itself. A against B and B against A are the same matches, so they count once."""
-    meetings = {}
-    for names, pairing in sorted(zip(team_names(pairings), pairings), key=lambda meeting: len(meeting[1].results)):
-        if names[0] != names[1]:
-            meetings[frozenset(names), pairing.seed, contest_of(pairing)] = names, pairing
-    return list(meetings.values())
+def contests_of(pairings: Sequence[Pairing]) -> list[list[Meeting]]:
+    """The meetings of each game, without a team against itself.
+
+    With one seed, A against B and B against A are the same matches, and a shorter run is the start of a longer
+    one. So only the longest counts.
+    """
+    names, differences = team_names(pairings), game_differences((each.settings, each.sources) for each in pairings)
+    contests: dict[str, dict[Any, Meeting]] = defaultdict(dict)
+    for number, pairing in sorted(enumerate(pairings), key=lambda numbered: len(numbered[1].results)):
+        game = {"maze": pairing.settings["maze"], "rules": pairing.settings["rules"]} | differences[number]
+        if len(teams := frozenset(names[number])) == 2:
+            contests[as_typed(game)][teams, pairing.seed] = Meeting(number, names[number], game)
+    return [list(meetings.values()) for meetings in contests.values()]
 
 
 def standings(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
-    """A row for each team in each contest. A win is a point and a tie half of one; if both forfeit, both lose."""
-    tallies: dict[tuple[str, ...], dict[str, Counter[str]]] = defaultdict(lambda: defaultdict(Counter))
-    labels = {}
-    for names, pairing in distinct_meetings(pairings):
-        labels[contest_of(pairing)] = {"maze": pairing.settings["maze"], "rules": pairing.settings["rules"]}
-        for role, name, victory in zip(ROLES, names, ("win", "loss")):
-            tally = tallies[contest_of(pairing)][name]
-            for result, forfeit in zip(pairing.results, pairing.forfeits):
-                tally["wins" if result == victory else "ties" if result == "tie" and not forfeit else "losses"] += 1
-                tally["forfeits"] += forfeit in (role, "both")
-    rows = []
-    for contest, teams in tallies.items():
-        played = {name: tally["wins"] + tally["ties"] + tally["losses"] for name, tally in teams.items()}
-        shares = {name: (tally["wins"] + tally["ties"] / 2) / played[name] for name, tally in teams.items()}
-        for name in sorted(teams, key=lambda name: (-shares[name], name)):
-            rank = 1 + sum(share > shares[name] for share in shares.values())
-            counts = {column: teams[name][column] for column in ("wins", "ties", "losses", "forfeits")}
-            rows.append(
-                {"rank": rank, "team": name, "points_per_match": round(shares[name], 4), "matches": played[name]}
-                | counts
-                | labels[contest]
-            )
+    """A row for each team in each contest, with the contest's game. A win is a point and a tie half of one."""
+    rows, contests = [], contests_of(pairings)
+    game_keys = dict.fromkeys(key for meetings in contests for key in meetings[0].game)
+    for meetings in contests:
+        tallies: dict[str, Counter[str]] = defaultdict(Counter)
+        for meeting in meetings:
+            pairing = pairings[meeting.number]
+            for role, name in zip(ROLES, meeting.teams):
+                for result, forfeit in zip(pairing.results, pairing.forfeits):
+                    tallies[name][verdict(result, forfeit, role)] += 1
+                    tallies[name]["forfeit"] += forfeit in (role, "both")
+        game = meetings[0].game
+        rows += [row | {key: spelt(game.get(key, "-")) for key in game_keys} for row in _ranked(tallies)]
     return rows
+
+
+def _ranked(tallies: Mapping[str, Counter[str]]) -> list[dict[str, Any]]:
+    played = {name: tally["win"] + tally["tie"] + tally["loss"] for name, tally in tallies.items()}
+    shares = {name: (tally["win"] + tally["tie"] / 2) / played[name] for name, tally in tallies.items()}
+    return [
+        {
+            "rank": 1 + sum(share > shares[name] for share in shares.values()),
+            "team": name,
+            "points_per_match": round(shares[name], 4),
+            "matches": played[name],
+            "wins": tallies[name]["win"],
+            "ties": tallies[name]["tie"],
+            "losses": tallies[name]["loss"],
+            "forfeits": tallies[name]["forfeit"],
+        }
+        for name in sorted(tallies, key=lambda name: (-shares[name], name))
+    ]
 
 
 def as_csv(columns: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:

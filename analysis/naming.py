@@ -1,0 +1,114 @@
+"""The names of set-ups: their players, whatever differs in their games, and the other settings that part them."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from analysis.loading import StoredRun
+from analysis.observations import draws_mazes
+from pipeline.results.labels import (
+    GAME_GROUPS,
+    Namesake,
+    as_typed,
+    completed,
+    game_differences,
+    group_of,
+    spelt,
+    told_apart,
+)
+
+BARE_KEYS = ("agent", "ai", "team", "opponent")  # their values speak for themselves
+OPTIONAL_KEYS = ("experiment", "test_maze")  # for these, being absent is a choice too
+
+Settings = dict[str, Any]
+Group = list[StoredRun]  # the runs of a set-up
+
+
+def name_setups(groups: list[Group], by: Sequence[str]) -> Iterator[tuple[str, Settings, str, Group]]:
+    """The name, settings and game of each, in order. They are all of Pac-Man, or all of capture."""
+    firsts = [group[0] for group in groups]
+    settings, games = _settings(firsts), game_differences((run.settings, run.record.sources) for run in firsts)
+    musts = [game | seeds for game, seeds in zip(games, _seeds(groups, by))]  # no name may leave these out
+    rows = [own | must for own, must in zip(settings, musts)]
+    players = [key for key in differing_keys(settings) if group_of(key) not in GAME_GROUPS]
+    keys = list(dict.fromkeys([*by, *BARE_KEYS, *(key for must in musts for key in must), *players]))
+    optional = [key for key in keys if key in (*by, *BARE_KEYS, *players)]
+    names = [
+        _name(row, [key for key in keys if key in must or key in needed])
+        for row, must, needed in zip(rows, musts, (_needed(row, optional, rows, by) for row in rows))
+    ]
+    counts = Counter(names)
+    for index in sorted(range(len(rows)), key=lambda index: [_sortable(rows[index].get(key)) for key in keys]):
+        name = names[index]
+        if counts[name] > 1:  # what is left to tell them apart is the content of a file
+            name += f" [{firsts[index].record.setup[:6]}]"
+        yield name, settings[index], _tested_game(games[index], settings), groups[index]
+
+
+def differing_keys(settings: Sequence[Settings]) -> list[str]:
+    """The settings that have more than one value, groups first."""
+    keys = sorted(
+        dict.fromkeys(key for each in settings for key in each), key=lambda key: ("." in key, key not in BARE_KEYS)
+    )
+    values = {key: {repr(each.get(key)) for each in settings if key in each or key in OPTIONAL_KEYS} for key in keys}
+    return [key for key in keys if len(values[key]) > 1]
+
+
+def _settings(runs: Sequence[StoredRun]) -> list[Settings]:
+    settings = [dict(run.settings) for run in runs]
+    seats = [
+        (own, run, role) for own, run in zip(settings, runs) for role in ("agent", "team", "opponent") if role in own
+    ]
+    players = [Namesake(own[role], run.record.sources.get(role), run.path_of(role)) for own, run, role in seats]
+    for (own, _, role), name in zip(seats, told_apart(players)):
+        own[role] = name
+    return completed(settings)
+
+
+def _seeds(groups: list[Group], by: Sequence[str]) -> list[Settings]:
+    """Each set-up's seeds, if they were asked for, or if set-ups on random mazes drew different ones."""
+    if "seed" in by:
+        return [{"seed": group[0].record.seed} for group in groups]
+    drawn = [{"seed": _ranges(group)} if draws_mazes(group[0]) else {} for group in groups]
+    return drawn if len({each["seed"] for each in drawn if each}) > 1 else [{} for _ in groups]
+
+
+def _ranges(group: Group) -> str:
+    """Its seeds as they are typed, such as 0-4,7."""
+    seeds = sorted(run.record.seed for run in group)
+    stretches = [[seed for _, seed in each] for _, each in groupby(enumerate(seeds), lambda pair: pair[1] - pair[0])]
+    return ",".join(f"{each[0]}-{each[-1]}" if len(each) > 1 else str(each[0]) for each in stretches)
+
+
+def _tested_game(game: Settings, settings: Sequence[Settings]) -> str:
+    """Where there are test mazes, `maze` only says where an agent was trained."""
+    has_test_maze = any("test_maze" in each for each in settings)
+    return as_typed({key: value for key, value in game.items() if not (has_test_maze and group_of(key) == "maze")})
+
+
+def _needed(row: Settings, keys: Sequence[str], rows: list[Settings], first: Sequence[str]) -> list[str]:
+    """Every group, and each setting that parts it from others of the same groups, unless most share its value."""
+    needed, rivals = [], rows
+    for key in keys:
+        alike = [other for other in rivals if other.get(key) == row.get(key)]
+        if "." not in key or (len(alike) <= len(rivals) / 2) or (key in first and len(alike) < len(rivals)):
+            needed.append(key)
+        rivals = rivals if "." in key else alike
+    return needed
+
+
+def _name(row: Settings, keys: Sequence[str]) -> str:
+    return " ".join(_part(key, spelt(row[key])) for key in keys if key in row)
+
+
+def _part(key: str, value: str) -> str:
+    if key in BARE_KEYS:
+        return f"vs {value}" if key == "opponent" else value
+    return f"{key.partition('.')[2] if key.startswith(('inputs.', 'control.', 'evolution.')) else key}={value}"
+
+
+def _sortable(value: Any) -> tuple[float, str]:
+    return (value, "") if isinstance(value, int | float) else (-np.inf, spelt(value) if value else "")

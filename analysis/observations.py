@@ -1,0 +1,112 @@
+"""What one independent observation of a set-up is: a run, an episode or a pair of matches."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from analysis.loading import StoredRun
+from analysis.statistics import Sample
+from pipeline.results.ranking import ROLES
+from pipeline.teams import team_module
+from pipeline.user_code import is_reference
+from sim.capture.driver import MatchDriver
+from sim.capture.field import CaptureRules, build_field
+from sim.capture.maps import load_map
+from sim.errors import InputError
+
+RUN, EPISODE, PAIR = "run", "episode", "pair"
+REPEAT = -1  # in place of an observation, for a game that another stands for
+
+
+class Observations(NamedTuple):
+    unit: str
+    owners: np.ndarray  # for each test episode or match of the runs: the number of its observation, or REPEAT
+    is_exact: bool = False  # chance plays no part, so they are all the games that there are
+
+    def sample(self, values: np.ndarray) -> Sample:
+        """From a value for each episode or match. An observation without any but NaN is left out."""
+        means = pd.Series(values, dtype=float).groupby(self.owners).mean().drop(REPEAT, errors="ignore").dropna()
+        return Sample(means.to_numpy(), self.unit, self.is_exact)
+
+
+def pooled(runs: Sequence[StoredRun], column: str) -> np.ndarray:
+    return np.concatenate([run.tests[column] for run in runs])
+
+
+def observe(runs: Sequence[StoredRun]) -> Observations:
+    """Of runs that differ only in their seed."""
+    first = runs[0]
+    # A capture run draws a map for each pair of matches, but a Pac-Man run keeps its mazes.
+    if learns(first) or (draws_mazes(first) and not first.is_capture):
+        return Observations(RUN, _run_numbers(runs))
+    unit = PAIR if first.is_capture else EPISODE
+    if not draws_mazes(first) and (owners := _distinct_games(runs)) is not None:
+        return Observations(unit, owners, is_exact=True)
+    if not first.is_capture:
+        return Observations(unit, np.arange(len(pooled(runs, "game"))))
+    pairs = pooled(runs, "pair")
+    return Observations(unit, _run_numbers(runs) * (pairs.max() + 1) + pairs)
+
+
+def as_runs(runs: Sequence[StoredRun], observations: Observations) -> Observations:
+    """The same games with the run as the unit, for standing beside a set-up that has no other."""
+    if observations.is_exact:  # every run is the same one
+        return Observations(RUN, np.where(observations.owners == REPEAT, REPEAT, 0), is_exact=True)
+    return Observations(RUN, _run_numbers(runs))
+
+
+def learns(run: StoredRun) -> bool:
+    """Whether it trained its agent or either of its teams."""
+    return any(_team_learns(run, role) for role in ROLES) if run.is_capture else bool(run.course)
+
+
+def _team_learns(run: StoredRun, role: str) -> bool:
+    if not is_reference(name := run.settings[role]):
+        with suppress(InputError):  # a team that this paclab does not have
+            return hasattr(team_module(run.settings.get(f"{role}.module") or name), "train")
+    return (run.folder / f"{role}_weights.json").exists()
+
+
+def draws_mazes(run: StoredRun) -> bool:
+    """Whether it was tested on mazes that come from its seed."""
+    group = "test_maze" if "test_maze" in run.settings else "maze"
+    return run.settings[group] == "random" and not run.settings.get(f"{group}.path")
+
+
+def _run_numbers(runs: Sequence[StoredRun]) -> np.ndarray:
+    return np.repeat(np.arange(len(runs)), [len(run.tests["game"]) for run in runs])
+
+
+def _distinct_games(runs: Sequence[StoredRun]) -> np.ndarray | None:
+    """The owners if games were repeated, and the same opening always led to the same game.
+
+    An opening is a maze, or in capture the toss for the first move. If one opening led to two games then chance
+    plays a part, and games that happen to be equal must all keep their weight.
+    """
+    games = pd.DataFrame({"game": pooled(runs, "game")})
+    if games["game"].is_unique:
+        return None
+    if runs[0].is_capture:
+        games = games.assign(opening=list(map(_first_mover, pooled(runs, "match_seed"))), side=pooled(runs, "side"))
+    else:
+        games = games.assign(opening=pooled(runs, "board"), side="")
+    distinct = games.drop_duplicates()
+    if len(distinct) == len(games) or distinct.duplicated(["opening", "side"]).any():
+        return None
+    if runs[0].is_capture and not distinct.groupby("side")["game"].nunique().gt(1).any():  # the toss changes nothing
+        distinct = distinct.drop_duplicates("side").assign(opening=0)
+    return distinct["opening"].reindex(games.index, fill_value=REPEAT).to_numpy()
+
+
+def _first_mover(match_seed: int) -> int:
+    return _any_driver().reset(int(match_seed))[0]
+
+
+@cache
+def _any_driver() -> MatchDriver:
+    """The toss depends on the seed alone, so any map serves."""
+    return MatchDriver(build_field(load_map("default"), CaptureRules()))
