@@ -105,7 +105,7 @@ def rating_table(found: Sequence[Contest]) -> Table:
     note = (
         "Bradley-Terry ratings on the Elo scale, with a mean of 0 in each contest. A tie is half a win, and a match "
         "that both forfeit gives neither a point. Intervals are over pairs of matches, and over runs where a team "
-        "learns; there are none if two teams have only one of those. Teams compare only within a contest, through "
-        "opponents that link them."
+        "learns; there are none if two teams have only one of those, or for a team that won or lost everything. "
+        "Teams compare only within a contest, through opponents that link them."
     )
     return Table("ratings", "Ratings", note, rows)

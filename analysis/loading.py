@@ -22,7 +22,7 @@ from pipeline.user_code import is_reference
 from sim.errors import InputError
 
 CURVE_POINTS = 400  # of a run's generations that are kept in memory
-_TEST_COLUMNS = ["score", "dot_score", "ceiling", "ticks", "first_death_tick", "end", "stacking", "board", "actions"]
+_TEST_COLUMNS = ["score", "dot_score", "ceiling", "ticks", "first_death_tick", "end", "stacking", "board"]
 _MATCH_COLUMNS = ["pair", "side", "score", "result", "forfeit", "match_seed", "actions"]
 
 Columns = dict[str, np.ndarray]
@@ -32,7 +32,7 @@ Columns = dict[str, np.ndarray]
 class StoredRun:
     folder: Path
     record: store.RunRecord
-    tests: Columns  # of the test episodes, or of the matches. `game` is a hash of how each went
+    tests: Columns  # of the test episodes, or of the matches. Unless it evolves, `game` is a hash of how each went
     course: Columns  # of some of the generations, with `ticks` as a running total; empty if nothing evolved
     links: int = 0  # the champion's
     validation_ceilings: Sequence[int] = ()  # of the champion's episodes on the mazes that it was trained on
@@ -153,8 +153,10 @@ def _read_run(folder: Path) -> StoredRun:
     logs = store.logs_of(record)
     if store.MATCHES_FILE in logs:
         return StoredRun(folder, record, _matches(read_log(folder / store.MATCHES_FILE, _MATCH_COLUMNS)), {})
-    log = read_log(folder / store.EPISODES_FILE, ["phase", "generation", *_TEST_COLUMNS])
-    tests = _episodes(log.filter(pc.equal(log["phase"], "test")).select(_TEST_COLUMNS))
+    # The actions of a run that evolves are most of its log, and its episodes are never counted one by one.
+    columns = _TEST_COLUMNS if store.GENERATIONS_FILE in logs else [*_TEST_COLUMNS, "actions"]
+    log = read_log(folder / store.EPISODES_FILE, ["phase", "generation", *columns])
+    tests = _episodes(log.filter(pc.equal(log["phase"], "test")).select(columns))
     if store.GENERATIONS_FILE not in logs:
         return StoredRun(folder, record, tests, {})
     course = _columns(read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names))
@@ -169,8 +171,10 @@ def _read_run(folder: Path) -> StoredRun:
 
 def _episodes(log: pa.Table) -> Columns:
     tests = _columns(log)
-    game = _hashes(tests.pop("actions"), tests["score"], tests["end"], tests["first_death_tick"].astype(float))
-    return tests | {"game": game, "share": tests["dot_score"] / tests["ceiling"]}
+    if "actions" in tests:
+        deaths = tests["first_death_tick"].astype(float)  # as it is in any run with an episode that has none
+        tests["game"] = _hashes(tests.pop("actions"), tests["score"], tests["end"], deaths)
+    return tests | {"share": tests["dot_score"] / tests["ceiling"]}
 
 
 def _matches(log: pa.Table) -> Columns:

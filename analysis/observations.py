@@ -47,7 +47,7 @@ def observe(runs: Sequence[StoredRun]) -> Observations:
     if not draws_mazes(first) and (owners := _distinct_games(runs)) is not None:
         return Observations(unit, owners, is_exact=True)
     if not first.is_capture:
-        return Observations(unit, np.arange(len(pooled(runs, "game"))))
+        return Observations(unit, np.arange(len(pooled(runs, "score"))))
     pairs = pooled(runs, "pair")
     return Observations(unit, _run_numbers(runs) * (pairs.max() + 1) + pairs)
 
@@ -78,7 +78,7 @@ def draws_mazes(run: StoredRun) -> bool:
 
 
 def _run_numbers(runs: Sequence[StoredRun]) -> np.ndarray:
-    return np.repeat(np.arange(len(runs)), [len(run.tests["game"]) for run in runs])
+    return np.repeat(np.arange(len(runs)), [len(run.tests["score"]) for run in runs])
 
 
 def _distinct_games(runs: Sequence[StoredRun]) -> np.ndarray | None:

@@ -43,7 +43,9 @@ def rate(teams: int, encounters: Sequence[Encounter]) -> tuple[np.ndarray, np.nd
     # Ratings depend on each other, so one encounter whose error is unknown leaves all of theirs unknown.
     if all(len(each.points) > 1 or each.is_exact for each in encounters):
         intervals = _intervals(teams, encounters, ratings)
-    intervals[~is_rated | np.isclose(*intervals.T)] = np.nan
+    # A team that won or lost everything could be any amount better or worse, which no resampling shows.
+    is_bounded = points.any(axis=0) & points.any(axis=1)
+    intervals[~is_bounded | np.isclose(*intervals.T)] = np.nan
     return np.where(is_rated, ratings, np.nan), intervals
 
 

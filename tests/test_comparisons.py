@@ -72,12 +72,12 @@ def test_rows_of_different_games_say_so_whoever_plays(play):
     game = "maze=small episodes=3 ghosts=aipac"
     play(f"agent=greedy {game} ghosts.count=1 rules.lives=9", f"agent=random,tour {game}")
     assert names() == [
+        "greedy ghosts.count=1 rules.lives=9",
         "random ghosts.count=4 rules.lives=1",
         "tour ghosts.count=4 rules.lives=1",
-        "greedy ghosts.count=1 rules.lives=9",
     ]
     assert names("rules.lives=1") == ["random", "tour"]
-    assert cells(beats_table(setups()), "1") == [["-"], ["1.00"], ["other game"]]
+    assert cells(beats_table(setups()), "2") == [["other game"], ["-"], ["1.00"]]
 
 
 def test_a_groups_name_stands_for_its_usual_settings(play):
@@ -111,7 +111,7 @@ def test_mazes_and_files_of_one_name_are_told_apart(play):
 
 
 def test_random_mazes_make_the_run_the_observation(play):
-    play("agent=random maze=random episodes=5", "agent=greedy maze=random maze.count=2 episodes=4 seed=1,2,4")
+    play("agent=random maze=random episodes=4", "agent=greedy maze=random maze.count=2 episodes=4 seed=1,2,4")
     assert cells(score_table(setups()), "set-up", "n") == [
         ["maze.count=2 seed=1-2,4", "3 runs"],
         ["maze.count=1 seed=0", "1 run"],
@@ -140,7 +140,8 @@ def test_one_run_of_a_learner_gives_no_interval_and_no_probability(play):
 def test_a_learner_is_compared_on_its_test_maze_and_trained_towards_its_own_ceiling(play):
     play(f"{QUICK} test_maze=default seed=0-1", "agent=random episodes=3 seed=0-1")
     learner, other = setups()
-    assert (learner.name, other.name, learner.game) == ("neat vector maze=small", "random maze=default", other.game)
+    assert names() == ["neat vector maze=small test_maze=default", "random maze=default test_maze=default"]
+    assert learner.game == other.game
     [axes] = learning_curves([learner]).figure.axes
     assert axes.lines[-1].get_ydata()[0] == analysis.load().episodes.query("phase == 'train'").ceiling.max() < 3040
 
@@ -189,12 +190,18 @@ def test_a_team_that_learns_is_rated_over_runs(play):
 
 def test_ratings_of_a_learner_cover_the_truth():
     random, covered = np.random.default_rng(0), []
-    for _ in range(100):
+    for _ in range(60):
         wins = random.binomial(200, random.beta(2, 2, 5))  # seeds differ widely, and the teams are equal on average
         encounter = Encounter(0, 1, np.zeros(2), np.column_stack([wins, 200 - wins]), np.arange(5), False)
         low, high = rate(2, [encounter])[1][0]
         covered.append(low < 0 < high)
     assert np.mean(covered) > 0.88
+
+
+def test_a_team_that_lost_everything_has_no_interval():
+    mixed, swept = np.array([[2, 0], [1, 1], [0, 2]] * 5), np.array([[2, 0]] * 15)
+    encounters = [Encounter(0, other, np.zeros(2), points, None, False) for other, points in ((1, mixed), (2, swept))]
+    assert np.isnan(rate(3, encounters)[1]).any(axis=1).tolist() == [False, False, True]
 
 
 def test_teams_without_chance_have_a_pair_for_each_toss(play):

@@ -124,6 +124,8 @@ def game_differences(runs: Iterable[tuple[Settings, Mapping[str, Any]]]) -> list
     games = completed(games)
     keys = sorted({key for game in games for key in game}, key=lambda key: ("." in key, key))
     telling = [key for key in keys if _is_telling(key, games)]
+    if has_test_maze and "maze" in telling:  # or the training maze would pass for the one that was tested on
+        telling = list(dict.fromkeys([*MAZE_GROUPS, *telling]))
     return [{key: game[key] for key in telling if key in game} for game in games]
 
 
