@@ -188,14 +188,15 @@ def test_a_team_that_learns_is_rated_over_runs(play):
     assert cells(match_table(setups()), "n") == [["3 runs"]]
 
 
-def test_ratings_of_a_learner_cover_the_truth():
+def test_ratings_of_a_learner_cover_the_truth(monkeypatch):
+    monkeypatch.setattr("analysis.ratings.RESAMPLES", 2)  # there are no pairs to resample
     random, covered = np.random.default_rng(0), []
-    for _ in range(60):
+    for _ in range(400):
         wins = random.binomial(200, random.beta(2, 2, 5))  # seeds differ widely, and the teams are equal on average
         encounter = Encounter(0, 1, np.zeros(2), np.column_stack([wins, 200 - wins]), np.arange(5), False)
         low, high = rate(2, [encounter])[1][0]
         covered.append(low < 0 < high)
-    assert np.mean(covered) > 0.88
+    assert 0.91 < np.mean(covered) < 0.99
 
 
 def test_a_team_that_lost_everything_has_no_interval():
