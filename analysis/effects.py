@@ -10,7 +10,7 @@ from analysis.statistics import Interval, difference_interval
 from analysis.tables import Table, span
 from pipeline.results.identity import LABEL_KEYS
 from pipeline.results.labels import group_of, spelt
-from pipeline.user_code import is_reference
+from pipeline.users.references import is_reference
 
 # A run with the first setting has no use for the second, so its record leaves that out.
 SUPERSEDES = {"evolution.penalize_links": "evolution.clone_penalty"}

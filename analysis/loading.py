@@ -18,7 +18,7 @@ from pipeline.results import store
 from pipeline.results.ranking import verdict
 from pipeline.results.store import read_log
 from pipeline.results.tables import EPISODES, GENERATIONS, MATCHES
-from pipeline.user_code import is_reference
+from pipeline.users.references import is_reference
 from sim.errors import InputError
 
 CURVE_POINTS = 400  # of a run's generations that are kept in memory
@@ -150,6 +150,7 @@ def _read_run(folder: Path) -> StoredRun:
     record = store.read_record(folder)
     if record.status != "finished":
         raise InputError(f"it failed; see {store.TRACEBACK}" if record.status == "failed" else "it is not finished")
+    store.check_files(folder, record)
     logs = store.logs_of(record)
     if store.MATCHES_FILE in logs:
         return StoredRun(folder, record, _matches(read_log(folder / store.MATCHES_FILE, _MATCH_COLUMNS)), {})

@@ -12,7 +12,7 @@ from analysis.loading import StoredRun
 from analysis.statistics import Sample
 from pipeline.results.ranking import ROLES
 from pipeline.teams import team_module
-from pipeline.user_code import is_reference
+from pipeline.users.references import is_reference
 from sim.capture.driver import MatchDriver
 from sim.capture.field import CaptureRules, build_field
 from sim.capture.maps import load_map

@@ -15,7 +15,7 @@ from pipeline.games import Files, Worker
 from pipeline.results import store
 from pipeline.results.identity import Run, check_maze_choice, digest, effective_settings, maze_paths, player_source
 from pipeline.results.journal import Journal
-from pipeline.results.ranking import ROLES
+from pipeline.results.ranking import ROLES, verdict
 from pipeline.results.tables import MATCHES, MatchLabels, MatchRow, as_table
 from pipeline.teams import team_module
 from pipeline.teams.guest import MatchService
@@ -148,7 +148,8 @@ def match_row(number: int, result: Result, faults: dict[int, str], seed: int, ro
 
 
 def headline(run: Run) -> str:
-    log = store.read_log(run.folder / store.MATCHES_FILE, ["result", "cause"]).to_pydict()
-    results, causes = Counter(log["result"]), [cause for cause in log["cause"] if cause]
+    log = store.read_log(run.folder / store.MATCHES_FILE, ["result", "forfeit", "cause"]).to_pydict()
+    results = Counter(map(verdict, log["result"], log["forfeit"]))
+    causes = [cause for cause in log["cause"] if cause]
     text = f"{results['win']} won, {results['tie']} tied, {results['loss']} lost"
     return text + (f"; {len(causes)} by forfeit, first {causes[0]!r}" if causes else "")

@@ -18,7 +18,7 @@ from pipeline.config.schema import Config
 from pipeline.games import game_module
 from pipeline.results import store
 from pipeline.results.identity import Run
-from pipeline.results.ranking import Pairing, as_csv, standings
+from pipeline.results.ranking import ROLES, Pairing, as_csv, standings
 from pipeline.sweep.idle import idle_keys, report_idle
 from pipeline.sweep.job import Ending
 from pipeline.sweep.local import run_locally, usable_cores
@@ -174,14 +174,19 @@ def _result(run: Run) -> str:
 def _rank_teams(runs: Sequence[Run]) -> None:
     """A sweep of several capture pairings ends with their standings, which are also saved."""
     runs = [run for run in runs if run.config.game == "capture" and store.is_finished(run.folder)]
-    logs = (store.read_log(run.folder / store.MATCHES_FILE, ["result", "forfeit"]).to_pydict().values() for run in runs)
-    rows = standings([Pairing(run.settings, run.sources, run.config.seed, *log) for run, log in zip(runs, logs)])
+    rows = standings(list(map(_pairing, runs)))
     if len(rows) > 2 or (rows and any(isinstance(run.config.opponent, UserOptions) for run in runs)):
         from tabulate import tabulate
 
         path = runs[0].folder.parent / "ranking.csv"
         store.write_whole(path, as_csv(rows[0], (row.values() for row in rows)).encode("utf-8-sig"))
         print(f"\n{tabulate(rows, 'keys')}\nRanking: {path}\n")
+
+
+def _pairing(run: Run) -> Pairing:
+    log = store.read_log(run.folder / store.MATCHES_FILE, ["result", "forfeit"]).to_pydict()
+    paths = {role: getattr(run.config, role).name for role in ROLES}
+    return Pairing(run.settings, run.sources, run.config.seed, log["result"], log["forfeit"], paths)
 
 
 def _failure(run: Run, error: BaseException) -> str:

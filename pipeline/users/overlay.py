@@ -25,6 +25,7 @@ class Overlay:
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.copies = {path.resolve(): copy for path, copy in snapshot.copies.items()} | snapshot.copies
+        self.originals = {copy.path: path for path, copy in snapshot.copies.items()}
         self.logged = snapshot.usage.read()
         self.unplanned: list[Path] = []  # what makes the snapshot wrong
         self.created: set[Path] = set()  # by the code, since it was loaded; it reads these as they are
@@ -56,9 +57,11 @@ class Overlay:
             self.writers.add(writer := _open(file, mode, *arguments, **keywords))
             return writer
         path = _absolute(file)
-        if path in self.copies and not self._is_created(path):
+        if path and path in self.copies and not self._is_created(path):
             file = self.copies[path].path
             self.served.add(file)
+            if path.suffix != ".py":
+                self._log("read", self.originals[file])
         return _open(file, mode, *arguments, **keywords)
 
     def reset(self) -> None:
@@ -73,15 +76,23 @@ class Overlay:
                 file.flush()
 
     def changed(self) -> list[Path]:
-        """The files that have changed, of those that a C library or another program may have read past the overlay."""
+        """The files that have changed since they were copied, and may have been read past the overlay.
+
+        A C library or another program reads unseen. So that is any file which no run has opened from Python.
+        """
+        copies = self.snapshot.copies
+        touched = [path for path in copies.keys() - self.logged["write"] if _is_touched(path, copies[path])]
+        opened = self.snapshot.usage.read()["read"] if touched else set()
         return [
             path
-            for path, copy in self.snapshot.copies.items()
-            if (path.suffix != ".py" or (self.first_program and copy.path not in self.served))
-            and path not in self.logged["write"]
-            and (copy.path not in self.served or copy.path in self.bypassed)
-            and _differs(path, copy)
+            for path in touched
+            if (copies[path].path in self.bypassed or not (path in opened or self._is_imported(path)))
+            and _differs(path, copies[path])
         ]
+
+    def _is_imported(self, path: Path) -> bool:
+        """Whether a file is a module. Only another program would run one that Python has not opened."""
+        return path.suffix == ".py" and (not self.first_program or self.copies[path].path in self.served)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
@@ -109,7 +120,8 @@ class Overlay:
         if not path or not self.owns(path) or path.is_dir() or self._is_created(path):
             return
         if path in self.copies:
-            self.bypassed.add(self.copies[path].path)
+            if path.suffix != ".py":  # tracebacks read modules in this way
+                self.bypassed.add(self.copies[path].path)
             return
         self._log("read", path)
         if is_readable(path):
@@ -120,9 +132,7 @@ class Overlay:
         if not path or not self.owns(path):
             return
         self._log("write", path)
-        if path in self.copies and self.copies[path].path in self.served:
-            self._log("read", path)
-        elif path in self.copies and path not in self.logged["read"]:
+        if path in self.copies and path not in self.logged["read"]:
             self.unplanned.append(path)
         if creates:
             self.created.add(path)
@@ -138,11 +148,13 @@ class Overlay:
             self.snapshot.usage.add(use, path)
 
 
+def _is_touched(path: Path, copy: Copy) -> bool:
+    return not path.is_file() or stamp_of(path) != copy.stamp
+
+
 def _differs(path: Path, copy: Copy) -> bool:
     if not path.is_file():
         return True
-    if stamp_of(path) == copy.stamp:
-        return False
     with _open(path, "rb") as file:
         return digest_of(file) != copy.digest
 

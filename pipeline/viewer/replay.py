@@ -6,6 +6,7 @@ from typing import Any
 from pipeline.agents import agent_module
 from pipeline.evolution.champion import read_champion
 from pipeline.results import store
+from pipeline.results.ranking import verdict
 from pipeline.results.recordings import Recording, Row
 from pipeline.users.references import is_reference
 from pipeline.viewer.insight import AgentInsight
@@ -36,7 +37,10 @@ def reel_of(recording: Recording, row: Row) -> Reel:
 
 def describe(row: Row) -> str:
     if "match" in row:
-        ending = f"{row['result']} by forfeit" if row["forfeit"] else f"{row['result']} {row['score']:+d}"
+        result = verdict(row["result"], row["forfeit"])
+        ending = f"{result} by forfeit" if row["forfeit"] else f"{result} {row['score']:+d}"
+        if row["forfeit"] == "both":
+            ending += " of both teams"
         return f"match {row['match']}: {row['team']} ({row['side']}) against {row['opponent']}, {ending}"
     generation = f" of generation {row['generation']}" if row["phase"] == "train" else ""
     return f"{row['agent']}, {row['phase']} episode {row['episode']}{generation}: score {row['score']}"
