@@ -205,6 +205,15 @@ def test_an_edit_during_a_sweep_reaches_none_of_its_runs(play, edit):
     assert (sweep.returncode, only_tests().score.tolist()) == (0, [RIGHT] * 6), printed
 
 
+def test_a_program_that_ran_during_a_slow_load_does_not_let_an_edit_through(play):
+    write("own/way.txt", "right")
+    sweep = paused_sweep("(HERE / 'way.txt').read_text()", "os.system('sleep 0.25')")
+    write("own/way.txt", "left")
+    Path("go").touch()
+    printed = sweep.communicate()[0]
+    assert (sweep.returncode, only_tests().score.tolist()) == (0, [RIGHT] * 6), printed
+
+
 def test_an_edit_that_a_c_library_may_have_read_fails_the_run(play):
     write("own/way.bin", "left")
     sweep = paused_sweep("pyarrow.OSFile(str(HERE / 'way.bin')).read().decode()", "import pyarrow")

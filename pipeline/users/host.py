@@ -5,6 +5,7 @@ paclab's whose methods call the code. Requests come in rounds, such as an episod
 finds the code as it was just after loading.
 """
 
+import atexit
 import copy
 import faulthandler
 import gc
@@ -95,7 +96,7 @@ def main(pipe: int, lifeline: int) -> None:
             gc.freeze()  # or each fork would copy the pages that the collector walks
             if (fork := os.fork()) == 0:
                 _serve_run(connection, start, service)
-                sys.exit(DONE)
+                os._exit(DONE)
             _wait_for(fork)
             _send(connection, Reply())
     except (EOFError, ConnectionError):
@@ -116,12 +117,15 @@ def _serve_run(connection: Connection, start: Start, service: Any) -> None:
             _serve_round(connection, request, service, code)
             code.loader.unload()
             continue
+        code.overlay.settle()
         code.overlay.flush()
         if (fork := os.fork()) == 0:
             code.pulse[1] = os.getpid()
             _serve_round(connection, request, service, code)
             os._exit(DONE)
         _wait_for(fork)
+    atexit._run_exitfuncs()  # a whole exit would spend a tenth of a second on taking Numba apart
+    code.overlay.flush()
 
 
 def _enter_environment(start: Start) -> None:

@@ -5,10 +5,13 @@ to read is the snapshot's copy, and any other file of the user's that it reads i
 """
 
 import builtins
+import contextlib
 import io
 import os
+import subprocess
 import sys
 import time
+import traceback
 import weakref
 from pathlib import Path
 from typing import Any
@@ -22,6 +25,8 @@ _open = io.open
 
 
 class Overlay:
+    """What stands between the code and the files, and what it has seen the code do."""
+
     def __init__(self, snapshot: Snapshot) -> None:
         self.snapshot = snapshot
         self.copies = {path.resolve(): copy for path, copy in snapshot.copies.items()} | snapshot.copies
@@ -64,6 +69,12 @@ class Overlay:
                 self._log("read", self.originals[file])
         return _open(file, mode, *arguments, **keywords)
 
+    def settle(self) -> None:
+        """Take stock of what programs have made so far, so that a later edit is not mistaken for their work."""
+        for path in self.snapshot.copies:
+            self._is_created(path)
+        self.first_program = None
+
     def reset(self) -> None:
         """Forget what the code has made, as it is unloaded."""
         self.created.clear()
@@ -72,7 +83,7 @@ class Overlay:
     def flush(self) -> None:
         """Write out what the code has printed, and has written to files that it left open."""
         for file in (sys.stdout, sys.stderr, *self.writers):
-            if not file.closed:
+            with contextlib.suppress(ValueError, AttributeError):  # it is closed, or is a stand-in of the user's
                 file.flush()
 
     def changed(self) -> list[Path]:
@@ -108,7 +119,9 @@ class Overlay:
             if "importlib" not in sys._getframe(1).f_globals.get("__name__", ""):
                 self._on_list(_absolute(arguments[0] or "."))
         elif event in ("subprocess.Popen", "os.system") and not self.first_program:
-            self.first_program = time.time_ns()
+            callers = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
+            if Path(next(file for file in callers if file != subprocess.__file__)) in self.copies:  # not a library
+                self.first_program = time.time_ns()
 
     def _is_created(self, path: Path) -> bool:
         """Whether the code has made a file, itself or through a program that it has started."""
