@@ -1,6 +1,8 @@
-"""The error that users are meant to read, and reading their text files."""
+"""The error and the warning that users are meant to read, and reading their text files."""
 
 import difflib
+import inspect
+import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -9,6 +11,18 @@ MAX_FILE_BYTES = 1_000_000
 
 class InputError(ValueError):
     """Bad settings or a bad file. The message names the cause and needs no traceback."""
+
+
+class InputWarning(UserWarning):
+    """Input that is accepted, but does not do all that it seems to say."""
+
+
+def warn(message: str) -> None:
+    """Warn at the line of the user's program that led here."""
+    level, frame = 1, inspect.currentframe()
+    while frame and frame.f_back and frame.f_globals.get("__name__", "").startswith("sim."):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, InputWarning, stacklevel=level)
 
 
 def unknown(what: str, given: object, known: Iterable[str]) -> InputError:

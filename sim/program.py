@@ -1,14 +1,18 @@
-"""What the two command lines share: errors as one line, and a prompt answer to Ctrl-C."""
+"""What the two command lines share: errors and warnings as one line, and a prompt answer to Ctrl-C."""
 
+import multiprocessing
 import os
 import signal
 import socket
 import sys
 import threading
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
 
-from sim.errors import InputError
+from sim.errors import InputError, InputWarning
 
 STOPPED = "\nStopped. Type the same command again to go on."
 PATIENCE_SECONDS = 1.2
@@ -17,13 +21,45 @@ PATIENCE_SECONDS = 1.2
 def exit_code(command: Callable[[], int]) -> int:
     """Run a command, and turn an error that users can mend into one line."""
     try:
-        return command()
+        with _plain_warnings():
+            return command()
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print(STOPPED, file=sys.stderr)
         return 130
+
+
+@contextmanager
+def _plain_warnings() -> Iterator[None]:
+    """Show each `InputWarning` once, without a place in the source."""
+    usual, shown = warnings.showwarning, set[str]()
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is not InputWarning:
+            usual(message, category, *place, **more)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            print(f"warning: {message}", file=sys.stderr)
+
+    warnings.showwarning = show
+    try:
+        yield
+    finally:
+        warnings.showwarning = usual
+
+
+def die_with_parent() -> None:
+    """Make this child process end as soon as its parent does, however that ends."""
+    parent = multiprocessing.parent_process()
+    assert parent
+
+    def wait() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def run_program(main: Callable[[], int]) -> None:

@@ -1,6 +1,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -193,3 +194,18 @@ def test_the_monitor_switches_and_closes_without_changing_the_run(paclab, screen
     assert "1 played" in run.communicate(timeout=120)[0]
     paclab(settings, "out=unwatched")
     assert_same_logs("outputs", "unwatched")
+
+
+@pytest.mark.parametrize(
+    "command", ["maze=small evolution.generations=100000 evolution.stop_at_ceiling=false watch=true", "play", "replay"]
+)
+def test_sigterm_ends_a_command_and_its_window(paclab, screen, command):
+    if command == "replay":
+        paclab("agent=greedy maze=small episodes=1")
+        command = f"replay {run_folders()[0]}"
+    process = start_pipeline(command, env=screen.env)
+    screen.focus("paclab")
+    process.terminate()
+    printed = process.communicate(timeout=60)[0]  # this also waits for the monitor, which shares the pipe
+    assert (process.returncode, "Traceback" in printed, "Warning" in printed) == (-signal.SIGTERM, False, False)
+    wait_for(lambda: not screen.look().any())

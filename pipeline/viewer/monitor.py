@@ -1,7 +1,5 @@
 """The live monitor's window: the learning curve, the species, the champion's network and, on B, its game."""
 
-import multiprocessing
-import queue
 import signal
 from collections.abc import Sequence
 from itertools import cycle
@@ -120,23 +118,22 @@ class Monitor:
                 write(panel, diagram.names[number], 18, WHITE, midleft=(NETWORK.right + 10, point(place)[1]))
 
 
-def monitor(config: Config, layouts: Sequence[Layout], news: Any, ready: Any) -> None:
+def monitor(config: Config, layouts: Sequence[Layout], pipe: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run answers Ctrl-C, and closes this
-    view, parent, seconds = Monitor(config, layouts), multiprocessing.parent_process(), 0.0
-    ready.put(None)
-    while parent and parent.is_alive():
+    view, seconds = Monitor(config, layouts), 0.0
+    pipe.send(None)
+    while True:
         events = pygame.event.get()
         if any(map(is_closing, events)):
             return
         for event in events:
             if event.type == pygame.KEYDOWN and event.key == pygame.K_b:
                 view.switch()
-        try:
-            view.hear(news.get_nowait())
-        except queue.Empty:
-            if not view.is_active and not events:
-                view.window.clock.tick(SLEEPING_RATE)
-                continue
+        if pipe.poll():
+            view.hear(pipe.recv())
+        elif not view.is_active and not events:
+            view.window.clock.tick(SLEEPING_RATE)
+            continue
         if view.is_active:
             view.animate(seconds)
         seconds = view.window.show(view.picture, FRAMES_PER_SECOND)

@@ -1,12 +1,17 @@
 """The run's end of the live monitor. The window is another process, so it can neither slow nor change the run."""
 
+import contextlib
 import multiprocessing
 import queue
+import threading
 import time
+import warnings
 from typing import Any, NamedTuple
 
 from pipeline.evolution.champion import Champion
 from pipeline.evolution.trainer import Trainer
+from sim.errors import InputWarning
+from sim.program import die_with_parent
 
 REPORT_SECONDS = 0.25
 
@@ -23,6 +28,7 @@ class Watcher:
 
     def __init__(self) -> None:
         self.process: Any = None
+        self.news: queue.SimpleQueue[News] = queue.SimpleQueue()
         self.sent, self.due = 0, 0.0
 
     def __call__(self, trainer: Trainer) -> None:
@@ -37,17 +43,18 @@ class Watcher:
 
     def _open(self, trainer: Trainer) -> None:
         context = multiprocessing.get_context("spawn")
-        self.news, ready = context.Queue(), context.Queue()
-        self.news.cancel_join_thread()  # a closed window reads no more
-        self.process = context.Process(
-            target=_monitor, args=(trainer.config, trainer.layouts, self.news, ready), daemon=True
-        )
+        ours, theirs = context.Pipe()  # a Queue's semaphores would be reported as leaked after a SIGTERM
+        self.process = context.Process(target=_monitor, args=(trainer.config, trainer.layouts, theirs), daemon=True)
         self.process.start()
-        while self.process.is_alive():
-            try:
-                return ready.get(timeout=0.1)
-            except queue.Empty:
-                continue
+        theirs.close()
+        with contextlib.suppress(EOFError):
+            ours.recv()  # the window is open
+        threading.Thread(target=self._forward, args=[ours], daemon=True).start()
+
+    def _forward(self, pipe: Any) -> None:
+        with pipe, contextlib.suppress(OSError):  # a closed window reads no more
+            while True:
+                pipe.send(self.news.get())
 
     def linger(self) -> None:
         if self.process and self.process.is_alive():
@@ -56,6 +63,9 @@ class Watcher:
 
 
 def _monitor(*arguments: Any) -> None:
+    die_with_parent()
+    warnings.simplefilter("ignore", InputWarning)  # the run has shown them
     from pipeline.viewer.monitor import monitor
 
-    monitor(*arguments)
+    with contextlib.suppress(EOFError, ConnectionError):  # the run is gone
+        monitor(*arguments)

@@ -20,6 +20,8 @@ class Renderer:
     def render(self, scene: Scene) -> Array | None:
         if not self.window:
             return self.painter.pixels(scene)
+        if pygame.display.get_surface() is None:  # pygame has one window, and another environment has closed it
+            self.window = Window(self.painter.surface.size, "paclab")
         pygame.event.pump()
         self.window.show(self.painter.paint(scene), self.rate)
         return None
