@@ -12,6 +12,7 @@ from pipeline.planning.errands import (
     ticks_to_go,
 )
 from pipeline.planning.playouts import MIND, Guide, Intent, guided_move
+from pipeline.planning.route import solver_version
 from pipeline.planning.search import Search, SearchOptions, cleared_level, new_search
 from sim.jit import new_record, rule
 from sim.mazes.distances import food_distances
@@ -22,7 +23,7 @@ from sim.pacman.threats import blue_left, new_radar
 from sim.pacman.world import World
 from sim.settings import Share
 
-VERSION = 1
+VERSION = 2
 Points = Annotated[float, Meta(ge=0, le=1e6)]
 Ticks = Annotated[int, Meta(ge=1, le=10_000)]
 PELLET_RANGE = 45  # ticks within which a held pellet is worth a thought
@@ -126,9 +127,14 @@ def _haul_to_come(tactics: Tactics, world: World, game: Game, slack: int) -> flo
     return weights.haul_share * chance * pellets * FIRST_GHOST_POINTS * (2**ghosts - 1)
 
 
+def fingerprint(options: Options) -> object:
+    return solver_version()
+
+
 def build(options: Options, world: World) -> Search:
     held = options.held_pellets if options.held_pellets is not None else 60 if world.rules.on_schedule else 2
+    radar = new_radar(world)  # first, since it refuses a maze that is too large
     errands = new_errands(world, held if world.rules.ghosts else 0)
-    guide = Guide(errands, food_distances(world.maze), new_radar(world), new_record(MIND))
+    guide = Guide(errands, food_distances(world.maze), radar, new_record(MIND))
     weights = Weights(*(getattr(options, name) for name in Weights._fields))
     return new_search(Tactics(weights, guide), options, world)

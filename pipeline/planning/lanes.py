@@ -1,11 +1,13 @@
-"""A board as a graph of lanes between junctions, and the ways in which a route can clear each lane."""
+"""A board as a graph of lanes between junctions, the ways to clear each lane, and the route that they add up to."""
 
 from collections import defaultdict
 from itertools import product
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import scipy
+
+from pipeline.planning.board import Board
 from sim.directions import COUNT, MEMBERS, OPPOSITE, has, onward
-from sim.mazes.tables import Maze
 
 
 class Use(NamedTuple):
@@ -29,15 +31,9 @@ class Graph(NamedTuple):
     needed: set[int]  # the nodes that have food of their own
 
 
-def lane_graph(maze: Maze, board: int) -> Graph:
-    start, first, count = (int(maze.boards[name][board]) for name in ("start", "first", "positions"))
-    spots = maze.spots[first : first + count]
-    exits, ahead = (dict(enumerate(spots[name].tolist(), first)) for name in ("exits", "next"))
-    eats = {
-        at: {pellet, *block} - {0}
-        for at, (pellet, block) in enumerate(zip(spots["pellet"].tolist(), spots["block"].tolist()), first)
-    }
-    nodes = [at for at in exits if COUNT[exits[at]] != 2 or at == start]
+def lane_graph(board: Board) -> Graph:
+    start, exits, ahead, eats = board.start, board.exits, board.ahead, list(map(set, board.eats))
+    nodes = [at for at, ways in enumerate(exits) if COUNT[ways] != 2 or at == start]
     taken: set[int] = set()
     needed = {start}
     for node in nodes:
@@ -73,3 +69,61 @@ def _uses(length: int, reaches: list[tuple[int, int]]) -> list[Use]:
             kind = (spurs[0] > 0, spurs[1] > 0, last)
             best[kind] = min(best.get(kind, use), use, key=lambda each: each.cost)
     return [Use(length, 1), Use(2 * length, 2), *best.values()]
+
+
+def route_of(graph: Graph, uses: list[Use]) -> list[int]:
+    """The directions that carry out a use for each lane."""
+    return _walk(graph, _connected(graph, uses))
+
+
+def _parts(graph: Graph, uses: list[Use]) -> Any:
+    parts = scipy.cluster.hierarchy.DisjointSet(node for lane in graph.lanes for node in lane.ends)
+    for lane, use in zip(graph.lanes, uses):
+        if use.walks:
+            parts.merge(*lane.ends)
+    return parts
+
+
+def strays(graph: Graph, uses: list[Use]) -> list[set[int]]:
+    """The parts that these uses visit but do not join to the start."""
+    visited = graph.needed | {
+        lane.ends[end] for lane, use in zip(graph.lanes, uses) for end in range(2) if use.walks or use.spurs[end]
+    }
+    return [part for part in _parts(graph, uses).subsets() if graph.start not in part and part & visited]
+
+
+def _connected(graph: Graph, uses: list[Use]) -> list[Use]:
+    """Join what is still cut off by walking the cheapest lanes twice."""
+    parts, uses = _parts(graph, uses), list(uses)
+    if strays(graph, uses):
+        for index in sorted(
+            range(len(uses)), key=lambda index: 2 * len(graph.lanes[index].directions[0]) - uses[index].cost
+        ):
+            if parts.merge(*graph.lanes[index].ends):
+                uses[index] = Use(0, 2)
+    return uses
+
+
+def _walk(graph: Graph, uses: list[Use]) -> list[int]:
+    """Hierholzer's algorithm. A spur is a loop at its node; the last one is left until the end."""
+    ways: dict[int, list[tuple[object, int, list[int]]]] = defaultdict(list)
+    finale: list[int] = []
+    for number, (lane, use) in enumerate(zip(graph.lanes, uses)):
+        for end, node in enumerate(lane.ends):
+            steps, depth = lane.directions[end], use.spurs[end]
+            ways[node] += [((number, walk), lane.ends[1 - end], steps) for walk in range(use.walks)]
+            if use.last == end:
+                finale = steps[:depth]
+            elif depth:
+                ways[node].append(((number, "spur", end), node, steps[:depth] + lane.directions[1 - end][-depth:]))
+    stack: list[tuple[int, list[int]]] = [(graph.start, [])]
+    legs, used = [], set()
+    while stack:
+        if not ways[stack[-1][0]]:
+            legs.append(stack.pop()[1])
+            continue
+        name, node, steps = ways[stack[-1][0]].pop()
+        if name not in used:
+            used.add(name)
+            stack.append((node, steps))
+    return [step for leg in reversed(legs) for step in leg] + finale
