@@ -23,6 +23,11 @@ class Settings(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 S = TypeVar("S", bound=Settings)
 
 
+def plain(value: Any) -> Any:
+    """A NumPy scalar as Python's own number, bool or string; anything else as it is."""
+    return value.item() if getattr(value, "ndim", None) == 0 else value
+
+
 def checked(schema: type[S], values: Mapping[str, Any], group: str = "") -> S:
     """`values` as an instance of `schema`, or an error that names the setting as users type it."""
     prefix = f"{group}." if group else ""
@@ -31,6 +36,7 @@ def checked(schema: type[S], values: Mapping[str, Any], group: str = "") -> S:
     for key in values:
         if key not in schema.__struct_fields__:
             raise unknown("setting", f"{prefix}{key}", (prefix + name for name in schema.__struct_fields__))
+    values = {key: plain(value) for key, value in values.items()}
     try:
         return msgspec.convert(values, schema, strict=False)
     except msgspec.ValidationError as error:

@@ -7,7 +7,7 @@ from sim.capture.field import Field
 from sim.capture.rules import advance, legal_actions, start, winner
 from sim.capture.sight import in_sight, look
 from sim.capture.state import PLAYERS, new_match
-from sim.jit import allocating_kernel
+from sim.jit import Array, allocating_kernel
 
 Report = tuple[int, int, int, bool, int]  # the mover, its legal actions as a mask, red's score, over, the winner
 _RESET, _LOOK, _PASS, _SEES = -1, -2, -3, -4
@@ -18,6 +18,13 @@ class MatchDriver:
         self.field, self.match, self.view = field, new_match(field), new_match(field)
         self._box = boxed((field, self.match, self.view))
         self._play = direct(_play, self._box, 0, 0, 0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A box cannot be copied, and a copied match's parts would no longer lie in one buffer."""
+        return type(self), (self.field,), (self.match.memory, self.view.memory)
+
+    def __setstate__(self, memories: tuple[Array, Array]) -> None:
+        self.match.memory[:], self.view.memory[:] = memories
 
     def reset(self, seed: int, first: int | None = None) -> Report:
         """Without `first`, the seed's coin picks who begins."""

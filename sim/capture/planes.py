@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.capture.field import STOP, Field
 from sim.capture.rules import legal_actions
-from sim.capture.state import Match
+from sim.capture.state import PLAYERS, Match
 from sim.jit import Array, allocating_kernel
 
 
@@ -27,6 +27,21 @@ def new_planes(field: Field) -> Array:
     planes = np.zeros((*field.grid.shape, len(Plane)), np.float32)
     planes[..., Plane.WALLS] = field.grid < 0
     return planes
+
+
+def plane_bounds(field: Field, most_carried: int) -> Array:
+    """float32[2, x, y, plane]: the least and the greatest values. A plane that the rules leave empty has 0 and 1."""
+    rules, (width, height) = field.rules, field.grid.shape
+    low, high = bounds = np.zeros((2, width, height, len(Plane)), np.float32)
+    high[:] = 1
+    high[..., Plane.OPPONENTS] = 2
+    high[..., Plane.SCARED] = PLAYERS * rules.scared_moves
+    if rules.carries:
+        high[..., Plane.CARRYING] = most_carried
+    if rules.hides:
+        farthest = (width - 3) + (height - 3)  # inside the rim
+        low[..., Plane.ECHOES], high[..., Plane.ECHOES] = -rules.noise, farthest + rules.noise
+    return bounds
 
 
 @allocating_kernel

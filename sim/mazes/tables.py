@@ -6,6 +6,7 @@ then the dots.
 """
 
 from collections.abc import Sequence
+from itertools import cycle, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +53,7 @@ HOME = fields(
     inside_y="i2",
     left="i2",  # it paces between these two x while it waits
     right="i2",
+    walled_off="?",  # it never comes out; its door is then the position nearest to its mark
 )
 
 
@@ -128,9 +130,15 @@ def _homes(layout: Layout, numbers: Array) -> list[tuple[int, ...]]:
     if cage := survey(layout).cage:
         (x, y), room = cage.door, cage.right - cage.left
         starts = [cage.left + 2 * (room * ghost // (2 * (MAX_GHOSTS - 1))) for ghost in range(MAX_GHOSTS)]
-        return [(numbers[y // STEP, x // STEP], x, y, start, cage.inside_y, cage.left, cage.right) for start in starts]
-    marks = (layout.ghost_marks or (layout.start,)) * MAX_GHOSTS
-    return [(numbers[y // STEP, x // STEP], x, y, x, y, x, x) for x, y in marks[:MAX_GHOSTS]]
+        door = numbers[y // STEP, x // STEP]
+        return [(door, x, y, start, cage.inside_y, cage.left, cage.right, False) for start in starts]
+    homes: list[tuple[int, ...]] = []
+    ys, xs = np.nonzero(numbers >= 0)
+    for x, y in islice(cycle(layout.ghost_marks or [layout.start]), MAX_GHOSTS):
+        gaps = abs(ys - y // STEP) + abs(xs - x // STEP)
+        nearest = gaps.argmin()
+        homes.append((numbers[ys[nearest], xs[nearest]], x, y, x, y, x, x, gaps[nearest] > 0))
+    return homes
 
 
 def food_grids(maze: Maze) -> tuple[Array, Array]:

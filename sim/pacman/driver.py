@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from sim.box import boxed, direct
 from sim.jit import allocating_kernel
 from sim.pacman.episodes import tally_stacking
-from sim.pacman.inputs.observer import new_observer, observe
+from sim.pacman.inputs.observer import Observer, new_observer, observe
 from sim.pacman.rules import advance, start
 from sim.pacman.world import World
 
@@ -23,10 +23,22 @@ class Driver:
     """`inputs` holds the encoder's inputs after each call."""
 
     def __init__(self, world: World, encoder: Any = None) -> None:
-        self.world, self.game, self.observer = world, world.new_game(), new_observer(world, encoder or Blind())
+        self._set_up(world, new_observer(world, encoder or Blind()))
+
+    def _set_up(self, world: World, observer: Observer) -> None:
+        self.world, self.game, self.observer = world, world.new_game(), observer
         self.inputs = self.observer.inputs.reshape(-1)
         self._box = boxed((world, self.game, self.observer))
         self._play = direct(_play, self._box, 0, 0, 0)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """A box cannot be copied, and a copied game's parts would no longer lie in one buffer."""
+        return self.world, self.observer, self.game.memory, self.game.meals
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        world, observer, memory, meals = state
+        self._set_up(world, observer)
+        self.game.memory[:], self.game.meals[:] = memory, meals
 
     def reset(self, seed: int, board: int = 0) -> Report:
         return self._play(self._box, _RESET, board, seed)

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from sim.errors import InputError
+from sim.errors import InputError, warn
 from sim.jit import Record, fields, new_record
 from sim.mazes.layout import Layout
 from sim.mazes.survey import survey
@@ -75,6 +75,10 @@ MS_PACMAN = Rules(
     reverse_chance=0.003,
 )
 RULE_BOOKS = {"aipac": Rules(), "mspacman": MS_PACMAN}
+GHOST_RULES = (  # those that have no effect without ghosts
+    *("lives", "extra_life_score", "contact", "release", "release_ticks", "blue_ticks", "blue_decay", "blue_speed"),
+    *("ghosts_may_reverse", "pellet_reverses", "reverse_chance"),
+)
 
 
 def named_rules(choice: str | dict[str, Any]) -> Rules:
@@ -118,6 +122,8 @@ def build_world(layouts: Sequence[Layout], rules: Rules, ghosts: Ghosts) -> Worl
     if ghosts.count and not all(survey(layout).cage or layout.ghost_marks for layout in layouts):
         raise InputError("the maze has no cage and no ghost marks (G), so it needs ghosts=none.")
     maze = compile_maze(layouts[: rules.levels] if rules.levels > 1 else layouts)
+    if walled_off := maze.homes["walled_off"][:, : ghosts.count].sum(axis=1).max():
+        warn(f"the maze walls off {walled_off} of {ghosts.count} ghosts from Pac-Man. Those stay at their marks.")
     max_ticks, score_stall_ticks = map(max, zip(*map(default_limits, layouts)))
     if rules.score_stall_ticks is not None:
         score_stall_ticks = rules.score_stall_ticks

@@ -8,7 +8,7 @@ from sim.errors import InputError
 from sim.jit import Array, Record, rule
 from sim.mazes.tables import food_grids
 from sim.pacman.inputs.options import Frame, Inputs
-from sim.pacman.inputs.signals import SIGN, Signals, emit
+from sim.pacman.inputs.signals import SIGN, Bounds, Signals, emit
 from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
 
@@ -65,6 +65,13 @@ class Console(NamedTuple):
                     emit(signals, self.ghost_layer + tile, SIGN[ghost.mode] * self.ghost_value)
                     if self.flat:
                         _emit_food(self, tile, -1.0, signals)
+
+    def bounds(self, world: World) -> Bounds:
+        pellet, ghost = self.pellet_value, self.ghost_value
+        layers: Bounds = [(-max(1, ghost), max(pellet, ghost))] if self.flat else [(-1, 0), (0, 1), (0, pellet)]
+        if ghost and not self.flat:
+            layers.append((-ghost, ghost))
+        return [layer for layer in [*layers, (0, 1)] for _ in self.has_dot]
 
 
 @rule

@@ -9,7 +9,7 @@ from sim.jit import Array, Record, rule, signed
 from sim.mazes.layout import TILE
 from sim.mazes.tables import food_grids
 from sim.pacman.inputs.options import Frame, Inputs
-from sim.pacman.inputs.signals import SIGN, Signals, emit
+from sim.pacman.inputs.signals import SIGN, Bounds, Signals, emit
 from sim.pacman.state import Game
 from sim.pacman.world import World
 
@@ -76,6 +76,18 @@ class Global(NamedTuple):
                 signals,
             )
         _emit_dot_counts(self, spot, signals)
+
+    def bounds(self, world: World) -> Bounds:
+        _, height, width = world.maze.walls.shape
+        tile: Bounds = [(0, (width - 1) * self.tile_scale), (0, (height - 1) * self.tile_scale)]
+        bounds: Bounds = []
+        for part, state in ((self.ghosts, (-1, 1)), (self.pellets, (0, 1)), (self.pacman, (0, 1))):
+            bounds += [*(tile if part.shows_tile else []), *([state] if part.shows_state else [])] * part.sprites
+        most_dots = max((self.full[:, 0, -1] * self.count_scales).max(), 1)
+        for slot, high in ((self.wall_slot, 1), (self.count_slot, most_dots), (self.most_slot, 1)):
+            if slot >= 0:
+                bounds += [(0, high)] * 4
+        return bounds
 
 
 @rule

@@ -30,6 +30,9 @@ class Inputs(Settings, frozen=True):
     normalize: bool = True
 
 
+GHOST_INPUTS = ("single_ghost_input", "ghost_xy", "ghost_state")  # these have no effect without ghosts
+
+
 class Frame(Settings, frozen=True):
     """How much the inputs have room for. A network keeps the frame that it was trained in."""
 

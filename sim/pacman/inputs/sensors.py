@@ -14,7 +14,7 @@ from sim.jit import Array, Record, fields, new_record, rule
 from sim.mazes.distances import FAR, food_distances, food_distances_round, food_positions, nearest_food
 from sim.mazes.layout import STEP
 from sim.pacman.inputs.options import Frame, Inputs
-from sim.pacman.inputs.signals import Signals, emit
+from sim.pacman.inputs.signals import Bounds, Signals, emit
 from sim.pacman.rules import dot_in_block, ticks_left
 from sim.pacman.state import Game, Mode
 from sim.pacman.threats import Radar, blue_left, margin, new_radar, safe_ticks, scan
@@ -117,6 +117,21 @@ class Sensors(NamedTuple):
             if self.radar.found.threats and not (moment.refuge and (to_pellet or moment.pellet == 1)):
                 _threat_sensors(self.radar, world, game, direction, signals)
             _ghost_sensors(self.radar, world, game, ahead, signals)
+
+    def bounds(self, world: World) -> Bounds:
+        ghosts, xs = max(int(world.rules.ghosts), 1), world.maze.spots["x"]
+        hunger = (1 + 1 / int(world.rules.score_stall_ticks)) ** 3  # an episode ends a tick past the limit
+        leap = int(xs.max()) // STEP if xs.min() == 0 else 1  # a step through a tunnel crosses all columns
+        special: dict[int, tuple[float, float]] = {
+            **dict.fromkeys((Sensor.TO_DOT_HUNGRY, Sensor.TO_PELLET_HUNGRY, Sensor.EATS_PELLET_HUNGRY), (0, hunger)),
+            **dict.fromkeys((Sensor.TO_HUNTERS, Sensor.TO_NEAR_BLUES, Sensor.TO_COMING_BLUES), (-ghosts, ghosts)),
+            Sensor.TO_PELLET_HUNTED: (0, (ghosts / 3) ** 2),
+            Sensor.EATS_PELLET_LURING: (0, (ghosts / 2) ** 2),
+            Sensor.TO_BLUE: (-1, 1),
+            Sensor.TO_CATCH: (0, ghosts),
+            Sensor.IN_LINE_WITH_BLUES: (-ghosts * leap, ghosts * leap),
+        }
+        return [special.get(sensor, (0, 1)) for sensor in range(self.size)]
 
 
 @rule

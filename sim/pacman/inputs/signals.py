@@ -12,6 +12,8 @@ from sim.jit import Array, Record, declare_method, fields, new_record, rule
 from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
 
+Bounds = list[tuple[float, float]]  # for each slot, its least value and a greater one that it never passes
+
 SIGN = np.array([(mode == Mode.BLUE) - (mode == Mode.HUNTING) for mode in Mode], np.int8)
 
 
@@ -58,6 +60,13 @@ def at_moment(self: Any, world: World, game: Game, signals: Signals) -> None:
 @declare_method
 def toward(self: Any, world: World, game: Game, direction: int, signals: Signals) -> None:
     """Emit the inputs of one free direction, after `at_moment`. With this, a network rates each in turn."""
+
+
+def bounds_of(encoder: Any, world: World) -> Array:
+    """float32[2, slot]: each input's least and greatest value, from the encoding's plain Python method `bounds`."""
+    if hasattr(encoder, "bounds"):
+        return np.asarray(encoder.bounds(world), np.float32).T
+    return np.full((encoder.size, 2), (-np.inf, np.inf), np.float32).T
 
 
 def is_directed(encoder: Any) -> bool:

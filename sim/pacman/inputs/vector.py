@@ -7,7 +7,7 @@ import numpy as np
 from sim.jit import Array, Record, fields, new_record, rule
 from sim.mazes.layout import TILE
 from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Frame, Inputs
-from sim.pacman.inputs.signals import SIGN, Signals, emit
+from sim.pacman.inputs.signals import SIGN, Bounds, Signals, emit
 from sim.pacman.inputs.window import Sightings, emit_walls, sightings, window_size
 from sim.pacman.state import Game
 from sim.pacman.world import World
@@ -55,6 +55,13 @@ class Vector(NamedTuple):
             ghost, slot = game.ghosts[index], self.ghost_slot + 3 * index
             _emit_bearing(self.bearings, spot, ghost.x // TILE, ghost.y // TILE, slot, signals)
             emit(signals, slot + 2, SIGN[ghost.mode])
+
+    def bounds(self, world: World) -> Bounds:
+        farthest, widest = self.bearings[1:, 1:].max(axis=(0, 1))
+        bearing: Bounds = [(0, farthest), (-widest, widest)]
+        centroid = bearing if self.shows_centroid else []
+        walls: Bounds = [(0, 1)] * (self.pellet_slot - self.wall_slot)
+        return centroid + walls + bearing * self.pellets + [*bearing, (-1, 1)] * self.ghosts
 
 
 @rule

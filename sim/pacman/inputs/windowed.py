@@ -7,7 +7,7 @@ import numpy as np
 from sim.jit import Array, Record, rule
 from sim.mazes.tables import food_grids
 from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Frame, Inputs
-from sim.pacman.inputs.signals import Signals, emit
+from sim.pacman.inputs.signals import Bounds, Signals, emit
 from sim.pacman.inputs.window import Sightings, emit_walls, sightings, tunnel_rows, window_size, window_slots
 from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
@@ -39,6 +39,13 @@ class Windowed(NamedTuple):
         for index in range(len(game.ghosts) if self.hunting_value else 0):
             if game.ghosts[index].mode >= Mode.HUNTING:
                 _emit_ghost(self, world, game, index, signals)
+
+    def bounds(self, world: World) -> Bounds:
+        area, lows = window_size(self.radius), np.zeros(self.size)
+        if len(self.walls.slots):
+            lows[self.wall_layer : self.wall_layer + area] = min(self.wall_value, 0)
+        lows[self.hunting_layer : self.hunting_layer + area] = min(self.hunting_value, 0)
+        return [(low, 1) for low in lows]
 
 
 @rule

@@ -1,0 +1,70 @@
+"""What both environments share: rendering, copying, and the checks of their arguments."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import gymnasium
+
+from sim.drawing.scene import Scene, Stage
+from sim.errors import InputError, unknown, warn
+from sim.settings import plain
+
+RENDER_MODES = ["human", "rgb_array"]
+
+
+class BaseEnv:
+    """An environment that can be drawn and copied. pygame is imported at the first picture."""
+
+    metadata: dict[str, Any]
+    render_mode: str | None
+    _game_is_called: str
+    _renderer: Any = None
+    _was_reset = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy makes its own renderer."""
+        return vars(self) | {"_renderer": None}
+
+    def _set_render_mode(self, mode: str | None) -> None:
+        if mode not in (None, *RENDER_MODES):
+            raise unknown("render_mode", mode, RENDER_MODES)
+        self.render_mode = mode
+
+    def _require_reset(self) -> None:
+        if not self._was_reset:
+            raise self._reset_needed()
+
+    def _reset_needed(self) -> Exception:
+        return gymnasium.error.ResetNeeded(f"No {self._game_is_called} is under way. Call reset() first.")
+
+    def _scene(self) -> tuple[list[Stage], Scene]:
+        raise NotImplementedError
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            return None
+        self._require_reset()
+        from sim.drawing.renderer import Renderer
+
+        stages, scene = self._scene()
+        self._renderer = self._renderer or Renderer(stages, self.render_mode, self.metadata["render_fps"])
+        return self._renderer.render(scene)
+
+    def close(self) -> None:
+        if self._renderer:
+            self._renderer.close()
+        self._renderer = None
+
+
+def whole_number(name: str, value: Any, limit: int | None = None) -> int:
+    """A Python or NumPy integer from 0, and below `limit`."""
+    number = plain(value)
+    if not isinstance(number, int) or number < 0 or (limit is not None and number >= limit):
+        span = "from 0" if limit is None else f"from 0 to {limit - 1}"
+        raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
+    return int(number)
+
+
+def warn_of_no_effect(names: Iterable[str], reason: str) -> None:
+    for name in names:
+        warn(f"{name} has no effect {reason}.")

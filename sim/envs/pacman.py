@@ -1,0 +1,132 @@
+"""Pac-Man for Gymnasium."""
+
+import operator
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+import gymnasium
+import numpy as np
+from msgspec import UNSET, UnsetType
+
+from sim.drawing.scene import Scene, Stage, pacman_scene, pacman_stage
+from sim.envs.base import RENDER_MODES, BaseEnv, warn_of_no_effect, whole_number
+from sim.errors import InputError
+from sim.jit import Array
+from sim.mazes.files import load_mazes
+from sim.mazes.generator import random_maze
+from sim.mazes.layout import Layout
+from sim.pacman.driver import Driver
+from sim.pacman.inputs import build_encoder, options_of
+from sim.pacman.inputs.options import DOTS_ONLY, GHOST_INPUTS, Inputs, frame_of
+from sim.pacman.inputs.signals import bounds_of
+from sim.pacman.state import END_NAMES, End
+from sim.pacman.world import GHOST_RULES, World, build_world, named_ghosts, named_rules
+from sim.settings import checked
+
+_LIMITS = frozenset({End.STALL, End.SCORE_STALL, End.TIME})
+
+
+class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
+    """The one-player game. Actions 0-3 are up, down, left, right; the reward is the tick's points.
+
+    `ghosts` and `rules` are a name, or a dict of that group's settings. Any other keyword is one of the
+    `inputs` settings, such as `window_radius=3` or `normalize=False`.
+    """
+
+    metadata = {"render_modes": RENDER_MODES, "render_fps": 15}  # noqa: RUF012
+    _game_is_called = "episode"
+
+    def __init__(
+        self,
+        maze: str | Path | None = None,
+        ghosts: str | dict[str, Any] = "none",
+        ai: str = "vector",
+        rules: str | dict[str, Any] = "aipac",
+        render_mode: str | None = None,
+        maze_seed: int | UnsetType | None = UNSET,
+        **inputs: Any,
+    ) -> None:
+        self._set_render_mode(render_mode)
+        rule_book = named_rules(rules)
+        layouts = _layouts(maze or ("levels" if rule_book.name == "mspacman" else "default"), maze_seed)
+        world = build_world(layouts, rule_book, named_ghosts(ghosts))
+        settings = checked(Inputs, inputs, "inputs")
+        encoder = build_encoder(ai, world, settings, frame_of(world))
+        _warn_of_idle_inputs(inputs, ai, settings, world)
+        _warn_of_idle_rules(() if isinstance(rules, str) else rules, world)
+        self._driver, self._stages = Driver(world, encoder), [pacman_stage(layout) for layout in layouts]
+        self._score, self._playing, self._turn, self._openings = 0, False, 0, world.openings
+        self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
+        low, high = np.tile(bounds_of(encoder, world), len(self._driver.observer.inputs))
+        self.observation_space = gymnasium.spaces.Box(low, high)
+
+    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
+        """Episodes take turns on the mazes, from the seed's remainder or from `options={"board": number}`.
+
+        With the `episode_seed` and the `board` of a logged episode, its `actions` play that episode again.
+        """
+        if seed is not None:
+            self._turn = seed = whole_number("seed", seed)
+        super().reset(seed=seed)
+        if options:
+            warn_of_no_effect((f"the option {name!r}" for name in options if name != "board"), "on reset")
+            if "board" in options:
+                self._turn = whole_number("board", options["board"], self._openings)
+        board, self._turn = self._turn % self._openings, self._turn + 1
+        seed = int(self.np_random.integers(2**53)) if seed is None else seed % 2**63
+        x, y, self._score, _ = self._driver.reset(seed, board)
+        self._playing = self._was_reset = True
+        if self.render_mode == "human":
+            self.render()
+        return self._driver.inputs.copy(), {"x": x, "y": y, "score": self._score, "end": None, "board": board}
+
+    def step(self, action: int) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        if not self._playing:
+            raise self._reset_needed()
+        if not 0 <= (request := operator.index(action)) < 4:
+            raise InputError(f"the action must be 0, 1, 2 or 3 (up, down, left, right), not {action}.")
+        x, y, score, end = self._driver.step(request)
+        reward, self._score, self._playing = float(score - self._score), score, not end
+        truncated = end in _LIMITS
+        if self.render_mode == "human":
+            self.render()
+        info = {"x": x, "y": y, "score": score, "end": END_NAMES[end]}
+        return self._driver.inputs.copy(), reward, end != 0 and not truncated, truncated, info
+
+    def _scene(self) -> tuple[list[Stage], Scene]:
+        return self._stages, pacman_scene(self._stages, self._driver.world, self._driver.game)
+
+
+def _layouts(maze: str | Path, seed: Any) -> tuple[Layout, ...]:
+    if not isinstance(maze, str | os.PathLike):
+        raise InputError(f"maze must be one name or path, not {maze!r}.")
+    if maze == "random":
+        seed = np.random.default_rng().integers(2**53) if seed is None else seed
+        return (random_maze(0 if seed is UNSET else whole_number("maze_seed", seed)),)
+    if seed not in (UNSET, None):
+        warn_of_no_effect(["maze_seed"], 'without maze="random"')
+    return load_mazes(maze)
+
+
+def _warn_of_idle_inputs(given: Collection[str], ai: str, inputs: Inputs, world: World) -> None:
+    read = options_of(ai)
+    idle = {f"with ai={ai!r}": [name for name in given if name not in read]}
+    if not world.rules.ghosts:
+        idle["without ghosts"] = list(GHOST_INPUTS)
+    if not world.maze.boards["pellets"].any():
+        idle["without pellets"] = ["pellet_xy", "pellet_state", *(["pellet_inputs"] if ai == "vector" else [])]
+    if inputs.dots_walls_only == DOTS_ONLY:
+        idle["without walls"] = ["window_radius" if ai == "vector" else "dot_wall_single_input"]
+    for name in given:
+        reasons = [reason for reason, names in idle.items() if name in names]
+        if reasons:
+            warn_of_no_effect([name], reasons[0])
+
+
+def _warn_of_idle_rules(given: Collection[str], world: World) -> None:
+    if not world.rules.ghosts:
+        warn_of_no_effect((f"rules.{name}" for name in given if name in GHOST_RULES), "without ghosts")
+    elif world.rules.levels == 1 and "blue_decay" in given:
+        warn_of_no_effect(["rules.blue_decay"], "with one level")
