@@ -170,6 +170,7 @@ def test_a_bad_map_is_refused_with_its_place(change, message):
         parse_map(YARD.replace(*change, 1))
 
 
+@pytest.mark.filterwarnings("ignore::sim.errors.InputWarning")
 @given(st.lists(st.tuples(st.integers(0, len(YARD) - 1), st.sampled_from([*"%.o 1234P\nx", ""])), max_size=4))
 def test_any_edit_gives_a_map_or_a_clear_error(edits):
     text = list(YARD)

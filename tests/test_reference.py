@@ -5,6 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from helpers import logs, only_tests
 
 from sim.envs import PacManEnv
 from sim.pacman.state import Mode
@@ -55,3 +56,20 @@ def test_undisturbed_ghosts_come_out_on_the_recorded_ticks(reference):
             seen.setdefault((Mode(mode), ghost), tick)
     assert [seen[Mode.LEAVING, ghost] for ghost in range(4)] == [150, 300, 450, 600]
     assert [seen[Mode.HUNTING, ghost] for ghost in range(4)] == [181, 331, 477, 635]
+
+
+def test_every_berkeley_maze_loads_and_plays(paclab, reference):
+    paths = sorted(reference.glob("classic/*.lay"))
+    haunted = [path for path in paths if "G" in path.read_text()]
+    for mazes, settings in ((paths, "agent=tour"), (haunted, "agent=greedy ghosts=aipac out=haunted")):
+        assert paclab(settings, f"episodes={len(mazes)}", [f"maze.path=[{','.join(map(str, mazes))}]"])[0] == 0
+    ceilings = [10 * path.read_text().count(".") + 50 * path.read_text().count("o") for path in paths]
+    assert only_tests().score.tolist() == ceilings
+    assert set(only_tests("haunted").end) == {"cleared", "dead"}
+
+
+def test_every_berkeley_map_loads_and_plays(paclab, reference):
+    paths = sorted(reference.glob("capture/layouts/*.lay"))
+    for path in paths:
+        assert paclab("game=capture episodes=2", [f"maze.path={path}"])[0] == 0
+    assert len(logs(name="matches")) == len(paths) > 0

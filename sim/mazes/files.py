@@ -1,8 +1,13 @@
 """Reading Pac-Man mazes: the bundled ones, text files, Berkeley's layouts and AIPac's resources."""
 
+import contextlib
 import re
+import warnings
 from collections.abc import Callable
 from pathlib import Path
+
+import numpy as np
+import scipy
 
 from sim.errors import InputError, read_text, unknown
 from sim.mazes.aipac import read_named_maze, read_resources
@@ -11,6 +16,9 @@ from sim.mazes.layout import DOT, FLOOR, GATE, STEP, TILE, WALL, Layout, Point
 
 BUNDLED = Path(__file__).with_name("bundled")
 START, PELLET, GHOST, DRAWN_FLOOR = "PoG_"
+# A drawing is of cells if more than this share of its floor is one character wide; the second, if its start is too.
+NARROW_SHARE, NARROW_SHARE_WITH_START = 1 / 2, 1 / 4
+SLIP = 4  # the tiles that one misplaced wall can leave narrow
 
 
 def load_mazes(name_or_path: str | Path) -> tuple[Layout, ...]:
@@ -29,12 +37,49 @@ def read_maze(path: Path) -> Layout:
         return read_resources(path)
     if path.suffix.lower() == ".param":
         return read_named_maze(path)
-    return (parse_cells if path.suffix.lower() == ".lay" else parse_text)(read_text(path), str(path))
+    return (parse_cells if path.suffix.lower() == ".lay" else parse_drawing)(read_text(path), str(path))
+
+
+def parse_drawing(text: str, source: str = "maze") -> Layout:
+    """A maze of tiles, unless it has Berkeley's walls, or is no maze of tiles and is plainly drawn in cells."""
+    if "%" in text and WALL not in text:
+        return parse_cells(text, source)
+    try:
+        return parse_text(text, source)
+    except InputError as error:
+        if not _is_narrow(text, source):
+            raise InputError(f"{error}{_advice(text)}") from None
+    return parse_cells(text, source)
+
+
+def _is_narrow(text: str, source: str) -> bool:
+    """Whether more of the floor is one character wide than slips in a maze of tiles would explain."""
+    lines = drawn_lines(text, source)
+    with contextlib.suppress(InputError):
+        lines = _restore_blank_corridors(lines, source)
+    marks = np.array([list(row) for row in rectangle([line for _, line in lines], source)])
+    floor, start = ~np.isin(marks, [WALL, GATE, "%"]), marks == START
+    floor = scipy.ndimage.binary_propagation(start | (marks == DOT), mask=floor)  # not the blanks round the maze
+    narrow = floor & ~scipy.ndimage.binary_opening(floor, np.ones((2, 2)))
+    share = NARROW_SHARE_WITH_START if (start & narrow).any() else NARROW_SHARE
+    return 0 < narrow.sum() == floor.sum() or narrow.sum() > share * floor.sum() + SLIP
+
+
+def _advice(text: str) -> str:
+    """For a drawing that is faulty as tiles, but could be a roomy maze of cells."""
+    if GATE in text:
+        return ""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            parse_cells(text)
+    except InputError:
+        return ""
+    return " If each character is meant as a whole cell, draw the walls with % or name the file .lay."
 
 
 def parse_cells(text: str, source: str = "maze") -> Layout:
-    """A Berkeley layout. Each cell becomes 2 x 2 tiles with one dot."""
-    lines = read_cells(text, source, "%.oPG1234 ")
+    """A maze with a character for each cell, such as a Berkeley layout. Each cell becomes 2 x 2 tiles with one dot."""
+    lines = read_cells(text, source, "%-.oPG1234 ")
     cells = [line.translate(str.maketrans("%1234", "#GGGG")) for _, line in lines]
 
     def marks(mark: str) -> tuple[Point, ...]:
@@ -46,7 +91,7 @@ def parse_cells(text: str, source: str = "maze") -> Layout:
 
     if not marks(START) and any("1" in line for _, line in lines):
         raise InputError(f"{source} has no P. If it is a capture map, add game=capture.")
-    halves = ({WALL: "##", DOT: ". "}, {WALL: "##"})
+    halves = ({WALL: "##", GATE: "--", DOT: ". "}, {WALL: "##"})
     rows = rectangle(["".join(half.get(cell, "  ") for cell in line) for line in cells for half in halves], source)
     start = _only_start(marks(START), lines, source, where)
     return playable(Layout(tuple(rows), start, marks(PELLET), marks(GHOST), from_cells=True), where)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 
-from sim.errors import InputError
+from sim.errors import InputError, warn
 from sim.mazes.layout import MAX_SIDE, Layout
 from sim.mazes.survey import Flaw, survey
 
 Line = tuple[int, str]  # its number in the file, and its text
+_SPELLINGS = str.maketrans("#_56789", "%      ")
 
 
 def drawn_lines(text: str, source: str) -> list[Line]:
@@ -18,16 +19,31 @@ def drawn_lines(text: str, source: str) -> list[Line]:
 
 
 def read_cells(text: str, source: str, legend: str) -> list[Line]:
-    """The rows of a .lay file. As in Berkeley's reader, blank lines and blanks round a line are dropped."""
-    lines = [(number, line.strip()) for number, line in drawn_lines(text, source)]
-    for number, line in lines:
-        if stray := re.search(f"[^{re.escape(legend)}]", line):
+    """The rows of a maze with a character for each cell, with every wall as %.
+
+    As in Berkeley's reader, blank lines and blanks round a line are dropped, the first row sets the width,
+    and marks past 4 are floor.
+    """
+    drawn = drawn_lines(text, source)
+    first = drawn[0][1]
+    width, indent = len(first.lstrip()), len(first) - len(first.lstrip())
+    lines = []
+    for number, whole in drawn:
+        line = whole.lstrip()
+        padded = whole[indent:].ljust(width)
+        if len(line) < width == len(padded) and not whole[:indent].strip() and not {padded[0], padded[-1]} & set("%#"):
+            line = padded  # open at both ends: a tunnel, or a row that is set in from the sides
+        line = line.translate(_SPELLINGS)
+        if stray := re.search(f"[^{re.escape(legend)}]", line[:width]):
             raise InputError(
                 f"{source}, line {number}, column {stray.start() + 1}: unknown character {stray[0]!r}. "
-                f"Use a space or one of {legend.strip()}."
+                f"Use a space or one of #{legend.strip()}."
             )
-        if len(line) != len(lines[0][1]):
-            raise InputError(f"{source}, line {number}: {len(line)} cells, but the first row has {len(lines[0][1])}.")
+        if len(line) < width or (len(line) > width and line[width - 1] != "%"):
+            raise InputError(f"{source}, line {number}: {len(line)} cells, but the first row has {width}.")
+        if line[width:].strip("% "):
+            warn(f"{source}, line {number}: {line[width:][:20]!r} lies past the width of the first row and is ignored.")
+        lines.append((number, line[:width]))
     return lines
 
 

@@ -45,7 +45,7 @@ def survey(layout: Layout) -> Survey:
     _check_edges(layout, reachable)
     _check_food(layout, reachable)
     for x, y in layout.ghost_marks:
-        if not reachable[y // STEP, x // STEP]:
+        if not free[y // STEP, x // STEP]:  # one that has room but is walled off is merely harmless
             raise _flaw_at((x, y), "this ghost is cut off from Pac-Man")
     return Survey(reachable, depth, _find_cage(layout, reachable))
 
@@ -83,14 +83,18 @@ def _check_edges(layout: Layout, reachable: Array) -> None:
 
 
 def _check_food(layout: Layout, reachable: Array) -> None:
+    def unreachable(food: str, hint: str, column: int, row: int) -> Flaw:
+        problem = f"Pac-Man cannot reach this {food}"
+        return Flaw(problem if layout.from_cells else f"{problem} ({hint})", column, row)
+
     corners = reachable.reshape(layout.height, 2, layout.width, 2).any(axis=(1, 3))
     in_a_block = sliding_window_view(np.pad(corners, ((1, 0), (1, 0))), (2, 2)).any(axis=(2, 3))
     for row, column in np.argwhere(layout.tiles(DOT) & ~in_a_block):
-        raise Flaw("Pac-Man cannot reach this dot (corridors are two tiles wide)", column, row)
+        raise unreachable("dot", "corridors are two tiles wide", column, row)
     taken: set[Point] = set()
     for x, y in layout.pellets:
         if not reachable[y // STEP, x // STEP]:
-            raise _flaw_at((x, y), "Pac-Man cannot reach this pellet (its mark is the top left of 2 x 2 tiles)")
+            raise unreachable("pellet", "its mark is the top left of 2 x 2 tiles", x // TILE, y // TILE)
         covered = {(x + dx, y + dy) for dx in range(0, 2 * TILE, STEP) for dy in range(0, 2 * TILE, STEP)}
         if covered & taken:
             raise _flaw_at((x, y), "this pellet overlaps another (a pellet fills 2 x 2 tiles)")

@@ -37,7 +37,8 @@ def ticks_to_door(world: World, ghost: Record, home: Record) -> int:
 @rule
 def leave_if_due(world: World, game: Game, ghost: Record, home: Record) -> None:
     """Set out in time to be in the maze on the tick that the schedule gives."""
-    if ghost.due - game.status.tick <= ticks_to_door(world, ghost, home) + 2:  # its next pace may cost one
+    is_due = ghost.due - game.status.tick <= ticks_to_door(world, ghost, home) + 2  # its next pace may cost one
+    if is_due and not home.walled_off:
         ghost.mode = Mode.LEAVING
 
 
@@ -46,7 +47,7 @@ def release_ghost(world: World, game: Game) -> None:
     """Let out the first caged ghost. With none, the timer stops until one returns."""
     game.status.next_release = NEVER
     for index in range(len(game.ghosts)):
-        if game.ghosts[index].mode == Mode.CAGED:
+        if game.ghosts[index].mode == Mode.CAGED and not world.maze.homes[game.status.board, index].walled_off:
             game.ghosts[index].mode = Mode.LEAVING
             game.status.next_release = game.status.tick + world.rules.release_ticks
             return
