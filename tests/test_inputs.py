@@ -22,6 +22,7 @@ _
 ############
 """
 # Released on tick 1, the ghost is too slow ever to move.
+pytestmark = pytest.mark.filterwarnings("ignore::sim.errors.InputWarning")  # settings are shared between cases
 STILL_GHOST = {"ghosts": {"count": 1, "speed": 0.001}, "rules": {"release_ticks": 1}, "normalize": False}
 
 
