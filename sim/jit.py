@@ -1,24 +1,21 @@
-"""How paclab uses Numba: the options, the disk cache, and methods on named tuples.
+"""How paclab uses Numba: the options, and methods on named tuples.
 
 An agent, an encoding or a ghost brain is a NamedTuple with methods. A kernel that is handed one is
 compiled for that very class, so its methods are inlined and the result is still cached on disk.
 """
 
-import hashlib
 import inspect
 import itertools
-import os
 import secrets
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from filelock import FileLock
 from numba.core.bytecode import FunctionIdentity
 from numba.extending import overload_method, register_jitable
-from platformdirs import user_cache_path
+
+from sim.cache import keep_on_disk
 
 Array = np.ndarray
 Record = Any  # one element of a structured array; writing to it changes the array
@@ -27,17 +24,6 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # Rules allocate nothing, so they run without Numba's runtime and its reference counts.
 _INLINED = {"forceinline": True, "_nrt": False, "error_model": "numpy"}
-
-
-def _cache_folder() -> Path:
-    """Numba misses edits to a callee in another file, so the folder is named after all kernel sources."""
-    root = Path(__file__).parents[1]
-    sources = (path.read_bytes() for name in ("sim", "pipeline") for path in sorted(root.glob(f"{name}/**/*.py")))
-    digest = hashlib.sha256(b"".join(source for source in sources if b"sim.jit" in source))
-    return Path(numba.config.CACHE_DIR or user_cache_path("paclab")) / digest.hexdigest()[:16]
-
-
-CACHE = _cache_folder()
 
 
 def _number_functions_afresh() -> None:
@@ -67,18 +53,15 @@ def allocating_kernel(function: F) -> F:
 def _cached(function: F, **options: Any) -> F:
     if numba.config.DISABLE_JIT:
         return function
-    users_folder, numba.config.CACHE_DIR = numba.config.CACHE_DIR, os.fspath(CACHE)
-    dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    numba.config.CACHE_DIR = users_folder
-    load_or_compile = dispatcher.compile
+    dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
+    compile_for = dispatcher.compile
 
-    def compile_alone(signature: Any) -> Any:
-        # Processes that write one cache index at once can pair a signature with another's code.
-        with FileLock(Path(dispatcher.stats.cache_path) / f"{function.__name__}.lock"):
-            _number_functions_afresh()
-            return load_or_compile(signature)
+    def compile_with_new_names(signature: Any) -> Any:
+        _number_functions_afresh()
+        return compile_for(signature)
 
-    dispatcher.compile = compile_alone
+    dispatcher.compile = compile_with_new_names
+    keep_on_disk(dispatcher)
     return dispatcher
 
 
