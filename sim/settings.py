@@ -40,6 +40,8 @@ def checked(schema: type[S], values: Mapping[str, Any], group: str = "") -> S:
     try:
         return msgspec.convert(values, schema, strict=False)
     except msgspec.ValidationError as error:
+        if isinstance(error.__cause__, InputError):  # the schema's own check, which names the setting itself
+            raise error.__cause__ from None
         problem, _, path = str(error).partition(" - at `$.")
         if not path:
             raise InputError(f"{group or 'settings'}: {problem}") from None

@@ -5,7 +5,9 @@ import time
 from pathlib import Path
 
 import pandas as pd
+from msgspec.structs import replace
 
+from pipeline.results import store
 from sim.envs import PacManEnv
 from sim.mazes.files import load_mazes
 
@@ -15,6 +17,11 @@ QUICK = "maze=small episodes=3 evolution.generations=4 evolution.population=20 e
 
 def run_folders(out="outputs"):
     return sorted(path.parent for path in Path(out).glob("*/run.json"))
+
+
+def edit_record(folder, **changes):
+    """Change run.json as another release would have written it, so that its checksum still holds."""
+    store.write_record(folder, replace(store.read_record(folder), **changes))
 
 
 def logs(out="outputs", name="episodes"):

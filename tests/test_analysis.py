@@ -1,4 +1,3 @@
-import json
 import re
 import shutil
 from pathlib import Path
@@ -6,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, only_tests, run_folders
+from helpers import QUICK, edit_record, only_tests, run_folders
 
 import analysis
 from analysis.__main__ import main
@@ -87,8 +86,7 @@ def test_set_ups_are_named_by_what_differs_and_never_pooled(paclab):
     ]
     assert names("seed", where=["agent!=neat"]) == ["seed=0 greedy", "seed=1 greedy"]
     assert names(where=["pellet_inputs=0", "seed=1"]) == ["neat vector"]
-    path = run_folders()[0] / "run.json"
-    path.write_text(json.dumps(json.loads(path.read_text()) | {"setup": "0ld000", "sources": {"rules": 0}}))
+    edit_record(run_folders()[0], setup="0ld000", sources={"rules": 0})
     assert [name.startswith("greedy [") for name in names(where=["agent=greedy"])] == [True, True]
 
 
@@ -120,13 +118,14 @@ def test_bad_runs_are_named_and_left_out(paclab, analyse):
     whole, cut, unfinished, newer, unlabelled = run_folders()
     shutil.copytree(whole, "outputs/z copy")
     (cut / "episodes.parquet").write_bytes(b"PAR1")
-    for folder, change in ((unfinished, {"status": "running"}), (newer, {"format": 99})):
-        (folder / "run.json").write_text(json.dumps(json.loads((folder / "run.json").read_text()) | change))
+    edit_record(unfinished, status="running")
+    edit_record(newer, format=99)
     (unlabelled / "run.json").write_text("{")
     _, printed = analyse()
-    assert [reason in printed for reason in ("unreadable", "not finished", "newer paclab", "damaged", "same run")] == [
-        True
-    ] * 5
+    assert [
+        reason in printed
+        for reason in ("parquet is damaged", "not finished", "newer paclab", "json is damaged", "same run")
+    ] == [True] * 5
     assert "2 episodes" in printed
     assert cut.name in Path("outputs/report/index.html").read_text()
 

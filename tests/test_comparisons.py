@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, only_tests, run_folders
+from helpers import QUICK, edit_record, only_tests, run_folders
 from scipy import stats
 
 import analysis
@@ -65,7 +65,7 @@ def rewrite(folder, change):
     """Make a run look like that of another release."""
     record = json.loads((folder / "run.json").read_text())
     change(record)
-    (folder / "run.json").write_text(json.dumps(record))
+    edit_record(folder, **{name: record[name] for name in ("setup", "settings", "sources")})
 
 
 def test_rows_of_different_games_say_so_whoever_plays(play):

@@ -27,7 +27,8 @@ def test_a_pages_commands_and_code_run(paclab, page):
         if module == "analysis":
             assert analysis.__main__.main(words) == 0
         else:
-            code, printed = paclab(words, "episodes=2" if "game=capture" in words else SMALL)
+            budget = "episodes=2" if "game=capture" in words else SMALL
+            code, printed = paclab(words, budget, "episodes=20" if "test_maze.count=20" in words else "")
             assert code == 0, printed
     for code in blocks(page, "python"):
         exec(code, {})

@@ -95,6 +95,7 @@ def test_a_maze_or_a_size_that_would_not_be_played_is_refused(paclab, arguments,
         ("evolution.species=1", "evolution.compatibility_threshold=0.01 evolution.max_stagnation=1"),
         ("ghosts=aipac evolution.replicates=1", "evolution.scoring_method=minimum"),
         ("agent=fsm", "agent.sight=99"),
+        ("agent=mcts agent.simulations=9", "agent.held_pellets=1 agent.haul_share=1 agent.hunt_horizon=1"),
         ("agent=greedy test_maze=small", "maze=default"),
     ],
 )

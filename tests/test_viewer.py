@@ -9,7 +9,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, assert_same_logs, documented_file, logs, only_tests, run_folders, start_pipeline, wait_for
+from helpers import (
+    QUICK,
+    assert_same_logs,
+    documented_file,
+    edit_record,
+    logs,
+    only_tests,
+    run_folders,
+    start_pipeline,
+    wait_for,
+)
 from PIL import Image, ImageGrab
 
 from pipeline.results.recordings import Recording
@@ -90,6 +100,8 @@ def test_a_replay_that_does_not_fit_its_log_is_refused(paclab):
     paclab("agent=greedy maze=small episodes=1")
     path = run_folders()[0] / "episodes.parquet"
     pd.read_parquet(path).assign(score=1).to_parquet(path)
+    assert "episodes.parquet is damaged" in paclab(f"replay {path.parent} --gif a.gif")[1]
+    edit_record(path.parent, checksums={})  # as in the first release
     assert "logs 1 points" in paclab(f"replay {path.parent} --gif a.gif")[1]
     assert "nothing logged with episode 5" in paclab(f"replay {path.parent} --episode 5")[1]
     assert f"Try {path.parent}" in paclab("replay outputs")[1]

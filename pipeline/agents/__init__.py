@@ -3,7 +3,7 @@
 - `VERSION`, raised whenever its play changes;
 - `Options`, the schema of its YAML file;
 - `build(options, world)`, which returns a NamedTuple with the methods in `sim.pacman.episodes`;
-- `fingerprint(options)`, if it reads a file: what of it identifies the run;
+- `fingerprint(options)`, if it reads a file or depends on a solver: what of that identifies the run;
 - `NEEDS_GHOSTS`, if some of its options have no effect without ghosts: their names.
 
 One that is built on another imports that one's module whole, and so takes its version into its own identity.

@@ -24,6 +24,7 @@ from sim.pacman.world import World
 from sim.settings import Share
 
 VERSION = 2
+NEEDS_GHOSTS = ("held_pellets", "haul_share", "hunt_horizon", "hunt_ticks")
 Points = Annotated[float, Meta(ge=0, le=1e6)]
 Ticks = Annotated[int, Meta(ge=1, le=10_000)]
 PELLET_RANGE = 45  # ticks within which a held pellet is worth a thought

@@ -3,14 +3,14 @@
 from pipeline.agents import agent_module
 from pipeline.config.schema import GAME_GROUPS, Config
 from sim.pacman.inputs import options_of
-from sim.pacman.inputs.options import DOTS_ONLY
+from sim.pacman.inputs.options import DOTS_ONLY, GHOST_INPUTS
+from sim.pacman.world import GHOST_RULES
 
 NEAT_GROUPS = ("ai", "inputs", "control", "evolution")
 NEEDS_GHOSTS = (
-    *("rules.lives", "rules.extra_life_score", "rules.contact", "rules.release", "rules.release_ticks"),
-    *("rules.blue_ticks", "rules.blue_decay", "rules.blue_speed", "ghosts.speed"),
-    *("rules.ghosts_may_reverse", "rules.pellet_reverses", "rules.reverse_chance"),
-    *("inputs.single_ghost_input", "inputs.ghost_xy", "inputs.ghost_state"),
+    *(f"rules.{name}" for name in GHOST_RULES),
+    *(f"inputs.{name}" for name in GHOST_INPUTS),
+    "ghosts.speed",
     *("evolution.replicates", "evolution.scoring_method", "evolution.validation_episodes"),
 )
 NEEDS_NO_GHOSTS = ("evolution.stop_at_ceiling", "evolution.restart_after", "evolution.clone_penalty")

@@ -3,13 +3,13 @@
 import multiprocessing
 import os
 import signal
-import threading
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
 from pipeline.results.identity import Run
 from pipeline.sweep.job import Ending, play_run
+from sim.program import die_with_parent
 
 REFRESH_SECONDS = 0.2
 
@@ -64,14 +64,7 @@ def _start_worker(shares: Any) -> None:
     _shares = shares
     signal.set_wakeup_fd(-1)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_die_with_parent, daemon=True).start()
-
-
-def _die_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent
-    parent.join()
-    os._exit(1)
+    die_with_parent()
 
 
 def _work(index: int, run: Run, command: str, threads: int) -> None:
