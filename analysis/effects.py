@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from analysis.naming import differing_keys
 from analysis.setups import Setup
 from analysis.statistics import Interval, difference_interval
 from analysis.tables import Table, span
-from pipeline.results.identity import LABEL_KEYS
-from pipeline.results.labels import group_of, spelt
-from pipeline.users.references import is_reference
+from pipeline.results.identity import without_labels
+from pipeline.results.labels import spelt
 
 # A run with the first setting has no use for the second, so its record leaves that out.
 SUPERSEDES = {"evolution.penalize_links": "evolution.clone_penalty"}
@@ -36,7 +35,7 @@ class Effect(NamedTuple):
 
 def effects(setups: Sequence[Setup]) -> list[Effect]:
     """Each value against the first."""
-    found, settings = [], {setup: _without_labels(setup) for setup in setups}
+    found, settings = [], {setup: without_labels(setup.settings) for setup in setups}
     for key in (key for key in differing_keys(list(settings.values())) if "." in key):
         families = defaultdict(list)
         for setup in (setup for setup in setups if key in settings[setup]):
@@ -45,15 +44,6 @@ def effects(setups: Sequence[Setup]) -> list[Effect]:
         for first, *others in families.values():
             found += [Effect(key, first, other) for other in others if other.settings[key] != first.settings[key]]
     return found
-
-
-def _without_labels(setup: Setup) -> dict[str, Any]:
-    """A user's own argument is never a label, whatever its name."""
-    return {
-        key: value
-        for key, value in setup.settings.items()
-        if key not in LABEL_KEYS or is_reference(setup.settings.get(group_of(key)))
-    }
 
 
 def effect_table(found: Sequence[Effect]) -> Table:

@@ -122,10 +122,8 @@ def test_bad_runs_are_named_and_left_out(paclab, analyse):
     edit_record(newer, format=99)
     (unlabelled / "run.json").write_text("{")
     _, printed = analyse()
-    assert [
-        reason in printed
-        for reason in ("parquet is damaged", "not finished", "newer paclab", "json is damaged", "same run")
-    ] == [True] * 5
+    for reason in ("parquet is damaged", "not finished", "newer paclab", "json is damaged", "same run"):
+        assert reason in printed
     assert "2 episodes" in printed
     assert cut.name in Path("outputs/report/index.html").read_text()
 

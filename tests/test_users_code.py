@@ -159,7 +159,14 @@ def test_not_even_a_library_carries_state_to_the_next_run(play):
 
 
 @pytest.mark.parametrize(
-    ("name", "values"), [("run", "1,2"), ("module", "1,true"), ("arguments", "inf,null"), ("path", "{a:inf},{a:nan}")]
+    ("name", "values"),
+    [
+        ("run", "1,2"),
+        ("module", "1,true"),
+        ("arguments", "inf,null"),
+        ("path", "inf,'inf'"),
+        ("order", "{a:1,b:2},{b:2,a:1}"),
+    ],
 )
 def test_any_argument_makes_another_run(play, name, values):
     write("bot.py", f"class Bot:\n    def __init__(self, {name}=0): pass\n    def choose(self, game): return 'left'")

@@ -4,7 +4,7 @@ import dataclasses
 import hashlib
 import inspect
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -54,8 +54,8 @@ class Run:
         neutral = neutral_values(self.config)
         settings = {
             key: value
-            for key, value in self.settings.items()
-            if key not in LABEL_KEYS and key not in keys and not (key in neutral and value == neutral[key])
+            for key, value in without_labels(self.settings).items()
+            if key not in keys and not (key in neutral and value == neutral[key])
         }
         return digest([settings, self.sources])
 
@@ -71,6 +71,15 @@ class Run:
     @property
     def folder(self) -> Path:
         return Path(self.config.out).expanduser() / f"{self.title}_{self.setup}_seed{self.config.seed}"
+
+
+def without_labels(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A user's own argument is never a label, whatever its name."""
+    return {
+        key: value
+        for key, value in settings.items()
+        if key not in LABEL_KEYS or is_reference(settings.get(key.partition(".")[0]))
+    }
 
 
 def digest(value: Any) -> str:

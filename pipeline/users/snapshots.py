@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import math
 import os
 import shutil
 import tempfile
@@ -45,7 +46,7 @@ class Snapshot(NamedTuple):
     listed: set[Path]  # the folders whose list of names counts
     usage: Usage
     working_folder: Path
-    digest: str  # of all that counts. Where the code lies does not
+    digest: str  # of all that counts and is not among a run's settings. Where the code lies does not count
 
     @property
     def folder(self) -> Path:
@@ -99,9 +100,9 @@ class Snapshots(contextlib.ExitStack):
         self._reserve(file.parent, out, store)
         texts = list(_texts(options.arguments))
         named = self._named(file, {file}, texts, store)
-        call = options.name.rpartition(":")[2], sorted(options.arguments.items())
+        name, arguments = options.name.rpartition(":")[2], sorted(options.arguments.items())
         modules = {path: self._copy(path, store) for path in named if path == file or path.suffix == ".py"}
-        usage = Usage(out / USAGE_FOLDER / _digest([call, _contents(modules, file)]), file.parent)
+        usage = Usage(out / USAGE_FOLDER / _digest([name, arguments, _contents(modules, file)]), file.parent)
         logged, seen = _size(usage.log), usage.read()
 
         read = {path for path in seen["read"] if (path, store) in self._copies or is_readable(path)}
@@ -114,7 +115,8 @@ class Snapshots(contextlib.ExitStack):
             )
         copies = {path: self._copy(path, store) for path in paths}
         listings = [self._listing(folder, seen["write"], out) for folder in sorted(seen["list"])]
-        digest = _digest([call, _contents(copies, file), listings])
+        inexact = [(key, value) for key, value in arguments if not _is_exact_as_json(value)]
+        digest = _digest([name, inexact, _contents(copies, file), listings])
         return Snapshot(options, file, copies, seen["list"], usage, Path.cwd(), digest), logged
 
     def _named(self, file: Path, known: set[Path], texts: list[str], store: Path) -> set[Path]:
@@ -166,6 +168,13 @@ def _texts(value: Any) -> Iterator[str]:
             yield from _texts(each)
 
 
+def _is_exact_as_json(value: Any) -> bool:
+    """A run's settings are digested as sorted JSON, which has no infinity and loses the order of a dict."""
+    if isinstance(value, list):
+        return all(map(_is_exact_as_json, value))
+    return math.isfinite(value) if isinstance(value, float) else isinstance(value, int | str | None)
+
+
 def _contents(copies: dict[Path, Copy], file: Path) -> list[tuple[str, str]]:
     return sorted((os.path.relpath(path, file.parent), copy.digest) for path, copy in copies.items())
 
@@ -175,5 +184,4 @@ def _size(path: Path) -> int:
 
 
 def _digest(value: object) -> str:
-    """Of `repr`, which unlike JSON tells infinity from None."""
     return hashlib.sha256(repr(value).encode()).hexdigest()[:16]
