@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from analysis.loading import StoredRun
 from analysis.observations import draws_mazes
+from pipeline.config.catalogue import Catalogue
+from pipeline.config.yaml_files import dotted
 from pipeline.results.labels import (
     GAME_GROUPS,
     Namesake,
@@ -19,6 +23,7 @@ from pipeline.results.labels import (
     spelt,
     told_apart,
 )
+from pipeline.results.store import CHAMPION
 
 BARE_KEYS = ("agent", "ai", "team", "opponent")  # their values speak for themselves
 OPTIONAL_KEYS = ("experiment", "test_maze")  # for these, being absent is a choice too
@@ -62,10 +67,18 @@ def _settings(runs: Sequence[StoredRun]) -> list[Settings]:
     seats = [
         (own, run, role) for own, run in zip(settings, runs) for role in ("agent", "team", "opponent") if role in own
     ]
-    players = [Namesake(own[role], run.record.sources.get(role), run.path_of(role)) for own, run, role in seats]
+    players = [Namesake(own[role], run.record.sources.get(role), _path(run, role)) for own, run, role in seats]
     for (own, _, role), name in zip(seats, told_apart(players)):
         own[role] = name
     return completed(settings)
+
+
+def _path(run: StoredRun, role: str) -> str | None:
+    """What tells a player from its namesakes: a user's file, or the run that a saved champion comes from."""
+    if role == "agent" and run.settings[role] == "saved":
+        source = Path(run.settings["agent.run"])
+        return f"saved {source.parent.name if source.name == CHAMPION else source.name}"
+    return run.path_of(role)
 
 
 def _seeds(groups: list[Group], by: Sequence[str]) -> list[Settings]:
@@ -90,14 +103,25 @@ def _tested_game(game: Settings, settings: Sequence[Settings]) -> str:
 
 
 def _needed(row: Settings, keys: Sequence[str], rows: list[Settings], first: Sequence[str]) -> list[str]:
-    """Every group, and each setting that parts it from others of the same groups, unless most share its value."""
+    """Every group, and each setting that parts it from others of the same groups, unless most share its default."""
     needed, rivals = [], rows
     for key in keys:
         alike = [other for other in rivals if other.get(key) == row.get(key)]
-        if "." not in key or (len(alike) <= len(rivals) / 2) or (key in first and len(alike) < len(rivals)):
+        is_telling = len(alike) < len(rivals) and (key in first or not _is_default(row, key))
+        if "." not in key or len(alike) <= len(rivals) / 2 or is_telling:
             needed.append(key)
         rivals = rivals if "." in key else alike
     return needed
+
+
+def _is_default(row: Settings, key: str) -> bool:
+    """A set-up that lacks the setting has nothing to show either."""
+    return key not in row or (key in _defaults() and row[key] == _defaults()[key])
+
+
+@cache
+def _defaults() -> Settings:
+    return dotted(Catalogue().composed({}))
 
 
 def _name(row: Settings, keys: Sequence[str]) -> str:

@@ -44,8 +44,8 @@ def observe(runs: Sequence[StoredRun]) -> Observations:
     if learns(first) or (draws_mazes(first) and not first.is_capture):
         return Observations(RUN, _run_numbers(runs))
     unit = PAIR if first.is_capture else EPISODE
-    if not draws_mazes(first) and (owners := _distinct_games(runs)) is not None:
-        return Observations(unit, owners, is_exact=True)
+    if not draws_mazes(first) and (distinct := _distinct_games(runs, unit)):
+        return distinct
     if not first.is_capture:
         return Observations(unit, np.arange(len(pooled(runs, "score"))))
     pairs = pooled(runs, "pair")
@@ -81,8 +81,8 @@ def _run_numbers(runs: Sequence[StoredRun]) -> np.ndarray:
     return np.repeat(np.arange(len(runs)), [len(run.tests["score"]) for run in runs])
 
 
-def _distinct_games(runs: Sequence[StoredRun]) -> np.ndarray | None:
-    """The owners if games were repeated, and the same opening always led to the same game.
+def _distinct_games(runs: Sequence[StoredRun], unit: str) -> Observations | None:
+    """Each game once, if games were repeated and the same opening always led to the same game.
 
     An opening is a maze, or in capture the toss for the first move. If one opening led to two games then chance
     plays a part, and games that happen to be equal must all keep their weight.
@@ -97,9 +97,11 @@ def _distinct_games(runs: Sequence[StoredRun]) -> np.ndarray | None:
     distinct = games.drop_duplicates()
     if len(distinct) == len(games) or distinct.duplicated(["opening", "side"]).any():
         return None
+    # A maze that was played only once has not shown that it has no chance in it.
+    is_exact = runs[0].is_capture or bool(games["opening"].duplicated(keep=False).all())
     if runs[0].is_capture and not distinct.groupby("side")["game"].nunique().gt(1).any():  # the toss changes nothing
         distinct = distinct.drop_duplicates("side").assign(opening=0)
-    return distinct["opening"].reindex(games.index, fill_value=REPEAT).to_numpy()
+    return Observations(unit, distinct["opening"].reindex(games.index, fill_value=REPEAT).to_numpy(), is_exact)
 
 
 def _first_mover(match_seed: int) -> int:

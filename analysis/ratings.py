@@ -69,7 +69,10 @@ def _resampled(encounter: Encounter, random: np.random.Generator) -> np.ndarray:
     if encounter.is_exact or encounter.seeds is not None:
         return np.tile(encounter.points.sum(axis=0), (RESAMPLES, 1))
     kinds, counts = np.unique(encounter.points, axis=0, return_counts=True)
-    return random.multinomial(counts.sum(), counts / counts.sum(), RESAMPLES) @ kinds
+    # Half a pair won and half a pair lost are added, or a few one-sided pairs would seem certain.
+    most = max(encounter.points.sum(axis=1).max(), 1)
+    kinds, weights = np.vstack([kinds, most * np.eye(2)]), np.append(counts, (0.5, 0.5))
+    return random.multinomial(counts.sum(), weights / weights.sum(), RESAMPLES) @ kinds
 
 
 def _without_each(seeds: np.ndarray, encounter: Encounter) -> np.ndarray:

@@ -253,3 +253,34 @@ def test_if_both_forfeit_both_lose_everywhere(play):
     assert [row[column].split()[0] for column in ("wins", "ties", "losses")] == ["0.0%", "0.0%", "100.0%"]
     assert (contest.wins[0, 1], contest.wins[1, 0]) == (0, 0)
     assert cells(rating_table([contest]), "rating") == [["-"]] * 2
+
+
+def test_held_out_random_mazes_are_another_game_than_those_of_training(play):
+    play("agent=greedy maze=random test_maze=random,null episodes=1")
+    assert sorted(names()) == ["greedy test_maze=random", "greedy test_maze=random (not held out)"]
+    assert cells(beats_table(setups()), "1", "2") == [["-", "other game"], ["other game", "-"]]
+
+
+def test_a_maze_that_was_played_once_has_not_shown_that_it_repeats(play):
+    write("bot.py", RIGHT)
+    corridor("two.lay", ".P..")
+    corridor("five.lay", "P.....")
+    play("agent=bot.py:Bot maze.path=[two.lay,five.lay] episodes=3,4")
+    assert [(setup.sample().size, setup.sample().is_exact) for setup in setups()] == [
+        ("2 episodes", False),
+        ("2 episodes", True),
+    ]
+
+
+def test_a_few_one_sided_pairs_give_a_wide_rating():
+    swept = np.array([[2, 0]] * 3)
+    low, high = rate(3, [Encounter(one, one + 1, np.zeros(2), swept, None, False) for one in range(2)])[1][1]
+    assert low < -100 and high > 100
+
+
+def test_a_name_shows_a_value_that_most_share_unless_it_is_the_default(play):
+    play(f"{QUICK} evolution.add_link=0.1 evolution.elitism=15,2,3", f"{QUICK} evolution.add_link=0.9")
+    assert names()[:3] == [f"neat vector elitism={count} add_link=0.1" for count in (2, 3, 15)]
+    first, second, *_ = run_folders()
+    play(f"agent=saved agent.run={first},{second} maze=small episodes=1")
+    assert [name.split()[:2] for name in names("agent=saved")] == [["saved", first.name], ["saved", second.name]]

@@ -55,7 +55,8 @@ def test_a_damaged_run_is_refused_by_its_readers_and_played_again(paclab, name, 
     assert name in paclab(f"replay {folder} --gif game.gif")[1]
     if name == "champion.json":
         assert paclab(f"agent=saved agent.run={folder}")[0] == 2
-    assert "1 played" in paclab(LEARNER)[1]
+    printed = paclab(LEARNER)[1]
+    assert "1 played" in printed and name in printed
     assert_same_logs("whole", "outputs")
     assert store.is_finished(folder)
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from helpers import QUICK, assert_same_logs, logs, only_tests, run_folders, start_pipeline, wait_for
 
-from pipeline.users import process
+from pipeline.users import process, snapshots
 
 CORRIDOR = "%%%%%%%%%%\n%..P.....%\n%%%%%%%%%%\n"
 LEFT, RIGHT = 20, 50  # the scores for going one way
@@ -67,6 +67,11 @@ def test_no_other_module_stands_in_for_one_beside_the_file(play, monkeypatch, mo
 
 
 LATE = "'up' if game.tick < 5 else "  # past the trial before the sweep
+READ_FOLDER = """import pyarrow.fs as fs
+def read(folder):
+    found = fs.LocalFileSystem().get_file_info(fs.FileSelector(str(folder), recursive=True))
+    [part] = (each for each in found if each.is_file)
+    return fs.LocalFileSystem().open_input_file(part.path).read().decode()"""
 READS = {
     "a package": ("lib.deep.way.MOVE", "import lib.deep.way", "own/lib/deep/way.py"),
     "a computed import": (LATE + "importlib.import_module('yaw'[::-1]).MOVE", "", "own/way.py"),
@@ -75,6 +80,8 @@ READS = {
     "a named file": ("(HERE / 'data' / 'way.txt').read_text()", "", "own/data/way.txt"),
     "a computed name": (LATE + "open(HERE / f'level{game.level}.txt').read()", "", "own/level1.txt"),
     "the working folder": ("open('way.txt').read()", "", "way.txt"),
+    "a folder elsewhere": ("open(os.environ['ELSEWHERE'] + '/way.txt').read()", "", "../elsewhere/way.txt"),
+    "a C library's folder": ("read(HERE / 'model')", READ_FOLDER, "own/model/parts/0.bin"),
     "a descriptor": ("os.read(os.open(HERE / 'txt.yaw'[::-1], os.O_RDONLY), 9).decode()", "", "own/way.txt"),
     "a C library": (
         "pyarrow.OSFile(str(HERE / f'{game.level}.bin')).read().decode()",
@@ -85,8 +92,9 @@ READS = {
 
 
 @pytest.mark.parametrize("way", READS)
-def test_after_an_edit_to_whatever_it_reads_the_same_command_gives_the_new_result(play, way):
+def test_after_an_edit_to_whatever_it_reads_the_same_command_gives_the_new_result(play, monkeypatch, way):
     move, top, file = READS[way]
+    monkeypatch.setenv("ELSEWHERE", str(Path.cwd().with_name("elsewhere")))
     write_agent("own/bot.py", move, top)
     content = "MOVE = '{}'" if file.endswith(".py") else "{}"
     write(file, content.format("left"))
@@ -114,6 +122,49 @@ def test_runs_that_read_different_files_are_one_set_up(play):
     scores = play("agent=bot.py:Bot seed=0-5 -m")
     assert (len(scores), set(scores)) == (6, {LEFT, RIGHT})
     assert len({folder.name.rpartition("_")[0] for folder in run_folders()}) == 1
+
+
+@pytest.mark.parametrize("move", ["'right' if {}.exists() else 'left'", "{0}.read_text() if {0}.is_file() else 'left'"])
+def test_a_file_that_it_looks_for_counts_once_it_is_there(play, move):
+    write_agent("bot.py", LATE + move.format("(HERE / f'level{game.level}.txt')"))
+    assert play("agent=bot.py:Bot") == [LEFT]
+    write("level1.txt", "right")
+    assert play("agent=bot.py:Bot") == [RIGHT]
+    assert play("agent=bot.py:Bot out=fresh") == []
+    assert set(logs("fresh")) < set(logs())
+    Path("level1.txt").unlink()
+    assert play("agent=bot.py:Bot") == []
+
+
+def test_a_cache_that_it_writes_may_be_deleted(play):
+    top = "CACHE = HERE / 'cache'\nif not CACHE.exists(): CACHE.write_text('left')"
+    write_agent("bot.py", "CACHE.read_text()", top)
+    for _ in range(2):
+        play("agent=bot.py:Bot episodes=2")
+        play("agent=bot.py:Bot episodes=2 seed=1")
+        Path("cache").unlink()
+    assert only_tests().score.tolist() == [LEFT] * 4
+
+
+def test_code_that_rewrites_what_it_reads_is_told_so(paclab):
+    write("count", "0")
+    write_agent("bot.py", "'left'", "N = open('count').read(); pathlib.Path('count').write_text(N + '0')")
+    code, printed = paclab("agent=bot.py:Bot episodes=1")
+    assert (code, f"has changed {Path.cwd()}/count, which it also reads" in printed) == (0, True)
+
+
+def test_a_file_too_large_to_copy_still_counts(play, monkeypatch):
+    monkeypatch.setattr(snapshots, "COPIED_BYTES", 1000)
+    monkeypatch.setattr(snapshots, "RESERVE_BYTES", 1000)
+    write_agent("bot.py", "open('way.txt').read().strip()")
+    for move, scores in (("left", [LEFT]), ("right", [RIGHT])):
+        write("way.txt", move.ljust(2000))
+        assert [play("agent=bot.py:Bot"), play("agent=bot.py:Bot")] == [scores, []]
+
+
+def test_text_for_a_switch_gets_a_warning(paclab):
+    write("bot.py", "class Bot:\n    def __init__(self, bold=False): pass\n    def choose(self, game): return 'left'")
+    assert "agent.bold gets the text 'no'" in paclab("agent=bot.py:Bot agent.bold=no episodes=1")[1]
 
 
 def test_a_new_file_in_a_folder_that_it_lists_counts(play):
@@ -184,16 +235,21 @@ def test_a_file_that_an_argument_names_counts_wherever_it_lies(play, tmp_path_fa
 def paused_sweep(move, top=""):
     """A sweep of three runs, the first of which waits in its sixth tick until the file `go` exists."""
     wait = "import time\ndef wait():\n    open('waits', 'w').close()\n"
-    wait += "    while not os.path.exists('go'): time.sleep(0.01)"
+    wait += "    while not os.access('go', os.F_OK): time.sleep(0.01)"  # paclab does not see this question
     write_agent("own/bot.py", f"'up' if game.tick < 5 else wait() or {move}", f"{top}\n{wait}")
     sweep = start_pipeline(ONCE, "agent=own/bot.py:Bot seed=0-2 episodes=2 launcher.workers=1 -m")
     wait_for(lambda: Path("waits").exists() or sweep.poll() is not None)
     return sweep
 
 
-def test_an_edit_during_a_sweep_is_not_seen_even_in_a_file_that_the_source_does_not_name(play):
+@pytest.mark.parametrize(
+    ("move", "top"),
+    [(READS["a computed name"][0], ""), ("(HERE / 'level1.txt').read_text()", "os.system('sleep 0.25')")],
+    ids=["the source does not name it", "a program ran during a slow load"],
+)
+def test_an_edit_to_data_during_a_sweep_is_not_seen_even_if(play, move, top):
     write("own/level1.txt", "right")
-    sweep = paused_sweep(READS["a computed name"][0])
+    sweep = paused_sweep(move, top)
     write("own/level1.txt", "left")
     Path("go").touch()
     printed = sweep.communicate()[0]
@@ -207,15 +263,6 @@ def test_an_edit_during_a_sweep_reaches_none_of_its_runs(play, edit):
     sweep = paused_sweep("__import__('first').MOVE + (HERE / 'rest.txt').read_text()")
     for name in ("bot.py", "first.py", "rest.txt"):
         edit(Path("own", name))
-    Path("go").touch()
-    printed = sweep.communicate()[0]
-    assert (sweep.returncode, only_tests().score.tolist()) == (0, [RIGHT] * 6), printed
-
-
-def test_a_program_that_ran_during_a_slow_load_does_not_let_an_edit_through(play):
-    write("own/way.txt", "right")
-    sweep = paused_sweep("(HERE / 'way.txt').read_text()", "os.system('sleep 0.25')")
-    write("own/way.txt", "left")
     Path("go").touch()
     printed = sweep.communicate()[0]
     assert (sweep.returncode, only_tests().score.tolist()) == (0, [RIGHT] * 6), printed

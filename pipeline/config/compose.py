@@ -18,7 +18,7 @@ from pipeline.config.schema import GAME_GROUPS, PLAYERS, Config, budget_name, ty
 from pipeline.config.yaml_files import Tree, dotted
 from pipeline.users.references import is_reference
 from pipeline.users.signature import default_arguments
-from sim.errors import InputError, unknown
+from sim.errors import InputError, unknown, warn
 
 Written = dict[str, set[str]]  # each key that the user wrote, and the keys of a run through which it can act
 Defaults = Callable[[str, float | None], Tree]  # `default_arguments`, remembered for one sweep
@@ -150,7 +150,16 @@ def _seat_users(tree: Tree, values: Tree, defaults: Defaults) -> None:
     if is_reference(name := tree["agent"].get("name")):
         seconds = values.get("answer_seconds", tree["answer_seconds"])
         is_limit = isinstance(seconds, int | float) and seconds > 0  # any other is refused with the rest of the config
-        tree["agent"] = defaults(name, seconds if is_limit else None) | tree["agent"]
+        arguments = defaults(name, seconds if is_limit else None)
+        for key, default in arguments.items():
+            _warn_of_text(f"agent.{key}", values.get(f"agent.{key}"), default)
+        tree["agent"] = arguments | tree["agent"]
+
+
+def _warn_of_text(key: str, value: Any, default: Any) -> None:
+    """`no` and `None` are text to Hydra, and text is true to Python."""
+    if isinstance(value, str) and "${" not in value and (isinstance(default, int | float) or value == "None"):
+        warn(f"{key} gets the text {value!r}, but its default is {default}. Write true, false, null or a number.")
 
 
 def _check_keys(catalogue: Catalogue, drafts: list[Draft]) -> None:

@@ -27,10 +27,7 @@ def plan_route(maze: Maze, index: int) -> list[int]:
     first, last = maze.boards[index].first, maze.boards[index].first + maze.boards[index].positions
     lanes = _count_lanes(maze.spots[first:last])
     if index < SOLVED_BOARDS and _count_lanes(maze.spots[:last]) <= SOLVED_LANES and _suits_solver(board, lanes):
-        solved = solved_route(board)
-        routes.append(Walk(board, solved).finish())
-        if solved and lanes <= EXACT_LANES:
-            return routes[0]
+        routes.append(Walk(board, solved_route(board)).finish())
     routes.append(Walk(board).finish())
     if lanes <= POSTMAN_LANES:
         routes.append(Walk(board).finish(Walk(board, postman_route(lane_graph(board))).meals))

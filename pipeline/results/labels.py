@@ -137,6 +137,8 @@ def _game(settings: Settings, sources: Mapping[str, Any], has_test_maze: bool) -
         game[group] = Namesake(game[group], sources.get(group), path if isinstance(path, str) else None)
     if has_test_maze and "test_maze" not in game:  # it was tested on its own maze
         game |= {f"test_{key}": value for key, value in game.items() if group_of(key) == "maze"}
+        if settings["maze"] == "random":  # test_maze=random draws other mazes than maze=random does
+            game["test_maze"] = game["maze"]._replace(name="random (not held out)")
     return game
 
 

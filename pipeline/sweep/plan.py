@@ -1,6 +1,5 @@
 """Which runs a sweep needs, and a trial of each kind before any starts."""
 
-import contextlib
 import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
@@ -71,6 +70,13 @@ def plan_sweep(configs: Sequence[Config]) -> Plan:
 
 def rehearse(runs: Sequence[Run]) -> None:
     """Play a moment of each set-up. That compiles its kernels once, and finds a fault that all seeds share."""
-    for run in {run.setup: run for run in runs}.values():
-        with contextlib.suppress(Unplanned):
+    setups = {run.setup: run for run in runs}
+    for run in setups.values():
+        try:
             game_module(run.config).rehearse(run)
+        except Unplanned:
+            continue
+        except InputError as error:
+            if len(setups) == 1:
+                raise
+            raise InputError(f"{run.title}: {error}") from None

@@ -25,7 +25,7 @@ from pipeline.sweep.local import run_locally, usable_cores
 from pipeline.sweep.plan import Plan, Planner
 from pipeline.users.references import UserOptions
 from pipeline.users.snapshots import Snapshots
-from sim.errors import InputError
+from sim.errors import InputError, warn
 
 BAR = "{desc} |{bar}| {percentage:3.0f}%  {elapsed} gone, {remaining} left"
 
@@ -62,8 +62,10 @@ def run_sweep(configs: Sequence[Config], command: str, written: Written | None =
             plan = planner.rehearsed(plan)
         for out in {run.folder.parent for run in plan.pending}:
             _check_writable(out)
+        _name_damaged(plan.pending)
         print(_announcement(plan, launcher), flush=True)
         runs, played, failures = _play(planner, plan, lambda runs: _endings(runs, command, launcher, watcher))
+        _name_rewritten(runs)
     _rank_teams(runs)
     skipped, seconds = len(runs) - played - len(failures), time.perf_counter() - started
     print(f"{played} played, {skipped} already finished, {len(failures)} failed, in {seconds:.1f} s.")
@@ -153,6 +155,24 @@ def _check_writable(folder: Path) -> None:
         raise InputError(f"cannot write to the results folder {folder}: {error.strerror}.") from None
 
 
+def _name_damaged(pending: Sequence[Run]) -> None:
+    for run in pending:
+        if (run.folder / store.RECORD).exists():
+            try:
+                store.check_files(run.folder, store.read_record(run.folder))
+            except InputError as error:
+                warn(str(error))
+
+
+def _name_rewritten(runs: Sequence[Run]) -> None:
+    for snapshot in {each.digest: each for run in runs for each in run.code.values()}.values():
+        for path in snapshot.rewritten():
+            warn(
+                f"{snapshot.options.name} has changed {path}, which it also reads. Every episode read one version "
+                "of it, and the same command will make new runs from the new one."
+            )
+
+
 def _announcement(plan: Plan, launcher: Launcher) -> str:
     setups = len({run.setup for run in plan.runs})
     text = f"{_counted(len(plan.runs), 'run')} of {_counted(setups, 'set-up')}: "
@@ -168,12 +188,16 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _result(run: Run) -> str:
-    return f"  {run.folder.name}: {game_module(run.config).headline(run)}"
+    """A folder's name has only the last part of a user's path, so one with folders is added."""
+    paths = [snapshot.options.name for snapshot in run.code.values() if Path(snapshot.options.name).parent.name]
+    name = f"{run.folder.name} ({', '.join(paths)})" if paths else run.folder.name
+    return f"  {name}: {game_module(run.config).headline(run)}"
 
 
 def _rank_teams(runs: Sequence[Run]) -> None:
     """A sweep of several capture pairings ends with their standings, which are also saved."""
-    runs = [run for run in runs if run.config.game == "capture" and store.is_finished(run.folder)]
+    asked = [run for run in runs if run.config.game == "capture"]
+    runs = [run for run in asked if store.is_finished(run.folder)]
     rows = standings(list(map(_pairing, runs)))
     if len(rows) > 2 or (rows and any(isinstance(run.config.opponent, UserOptions) for run in runs)):
         from tabulate import tabulate
@@ -181,6 +205,8 @@ def _rank_teams(runs: Sequence[Run]) -> None:
         path = runs[0].folder.parent / "ranking.csv"
         store.write_whole(path, as_csv(rows[0], (row.values() for row in rows)).encode("utf-8-sig"))
         print(f"\n{tabulate(rows, 'keys')}\nRanking: {path}\n")
+        if len(runs) < len(asked):
+            warn(f"the ranking is incomplete: it lacks {_counted(len(asked) - len(runs), 'failed run')}.")
 
 
 def _pairing(run: Run) -> Pairing:

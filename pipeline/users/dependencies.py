@@ -5,11 +5,12 @@ import contextlib
 import os
 import re
 import site
+import sys
 import sysconfig
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import msgspec
 
@@ -18,12 +19,16 @@ _INSTALLED = [
     Path(path) for path in (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages())
 ]
 LIBRARIES = {*_PACLAB, *_INSTALLED, *(path.resolve() for path in _INSTALLED), *map(Path, ("/dev", "/proc", "/sys"))}
+SYSTEM = {*map(Path, ("/bin", "/etc", "/lib", "/run", "/usr", "/Library", "/System", sys.prefix, sys.base_prefix))}
 CACHES = ("__pycache__", ".cache")
 # Libraries often open these from C, where Python cannot see it. So a part of a name, as in f"{level}.onnx", counts.
-BINARY_SUFFIXES = (".onnx", ".safetensors", ".h5", ".hdf5", ".pt", ".pth", ".parquet", ".bin", ".db", ".sqlite", ".so")
+BINARY_SUFFIXES = (
+    *(".onnx", ".safetensors", ".h5", ".hdf5", ".pt", ".pth", ".pb", ".bin"),
+    *(".parquet", ".arrow", ".feather", ".db", ".sqlite", ".so"),
+)
 MAX_FOLDERS = 50  # that `files_below` looks into
 
-Use = Literal["read", "write", "list"]
+Use = Literal["read", "write", "list", "probe"]  # a probe asks whether a file exists
 
 
 class Usage(NamedTuple):
@@ -38,7 +43,7 @@ class Usage(NamedTuple):
             file.write(msgspec.json.encode([use, os.path.relpath(path, self.folder)]) + b"\n")
 
     def read(self) -> dict[Use, set[Path]]:
-        paths: dict[Use, set[Path]] = {"read": set(), "write": set(), "list": set()}
+        paths: dict[Use, set[Path]] = {use: set() for use in get_args(Use)}
         for line in self.log.read_bytes().splitlines() if self.log.exists() else ():
             with contextlib.suppress(ValueError):  # a damaged line is found out again by the next run
                 use, path = msgspec.json.decode(line, type=tuple[Use, str])
@@ -52,6 +57,11 @@ def is_library(path: Path, folder: Path) -> bool:
         if each in LIBRARIES or each.name in CACHES:
             return not folder.is_relative_to(each)
     return False
+
+
+def is_system(path: Path) -> bool:
+    """Whether a path is where programs and their settings are kept, and not a user's data."""
+    return any(each in SYSTEM or each.name.startswith(".") for each in (path, *path.parents))
 
 
 def names_in(source: bytes) -> set[str]:
@@ -86,18 +96,21 @@ def names_in_texts(texts: Iterable[str]) -> set[str]:
     return names
 
 
-def named_files(folder: Path, names: set[str]) -> Iterator[Path]:
-    """The files with these names in a folder, and in its subfolders with these names."""
+def named_files(folder: Path, names: Set[str], out: Path) -> Iterator[Path]:
+    """The files with these names in a folder, and in its subfolders with these names.
+
+    A subfolder in which nothing is named may be opened whole, as a dataset or a model, so its binary files count.
+    """
     endings = tuple(name[1:] for name in names if name.startswith("*") and name.endswith(BINARY_SUFFIXES))
     waiting, seen = [folder], {folder}
     while waiting:
-        parent = waiting.pop()
+        parent, has_named = waiting.pop(), False
         for name in names_inside(parent):
             is_extension = name.endswith(".so") and name.partition(".")[0] in names
             is_package = name == "__init__.py" and parent != folder
             if not (name in names or name.endswith(endings) or is_extension or is_package):
                 continue
-            path = parent / name
+            path, has_named = parent / name, True
             if is_library(path, folder):
                 continue
             if not path.is_dir():
@@ -105,6 +118,8 @@ def named_files(folder: Path, names: set[str]) -> Iterator[Path]:
             elif path.resolve() not in seen:
                 seen.add(path.resolve())
                 waiting.append(path)
+        if not has_named and parent not in (folder, out):
+            yield from (path for path in files_below(parent, out) if path.name.endswith(BINARY_SUFFIXES))
 
 
 def files_below(folder: Path, out: Path) -> Iterator[Path]:

@@ -8,20 +8,24 @@ import builtins
 import contextlib
 import io
 import os
-import subprocess
 import sys
 import time
 import traceback
 import weakref
 from pathlib import Path
+from stat import S_ISDIR
+from types import FrameType
 from typing import Any
 
-from pipeline.users.dependencies import Use, absolute, is_library, is_readable
+from pipeline.users.dependencies import Use, absolute, is_library, is_readable, is_system
 from pipeline.users.snapshots import Copy, Snapshot, digest_of, stamp_of
 
 CLOCK_TICK = 10_000_000  # nanoseconds by which a file's time may lag the clock
+NO_DESCRIPTOR = -1  # of a folder that a path is relative to
 
-_open = io.open
+_CHANGED_ARGUMENT = {"os.rename": 1, "os.remove": 0, "os.mkdir": 0}  # by audit event
+_OWN_FOLDER = str(Path(__file__).parent)
+_open, _stat = io.open, os.stat
 
 
 class Overlay:
@@ -42,19 +46,23 @@ class Overlay:
     def install(self) -> None:
         builtins.open = io.open = self.open
         io.open_code = lambda path: self.open(path, "rb")
+        os.stat = self.stat  # type: ignore[assignment]
+        for abilities in (os.supports_dir_fd, os.supports_fd, os.supports_follow_symlinks):
+            if _stat in abilities:
+                abilities.add(self.stat)
         sys.addaudithook(self._audit)
 
     def owns(self, path: Path) -> bool:
-        """Whether a path is the user's: in the code's folder or the working folder, or a module from anywhere."""
-        folder = self.snapshot.folder
+        """Whether a path is the user's, and not the system's, a library's or paclab's."""
         if path in self.copies:
             return True
-        if not (
-            path.is_relative_to(folder) or path.is_relative_to(self.snapshot.working_folder) or path.suffix == ".py"
-        ):
-            return False
         is_ours = path.is_relative_to(self.snapshot.store) or path.is_relative_to(self.snapshot.usage.log.parent)
-        return not is_ours and not is_library(path, folder)
+        if is_ours or is_library(path, self.snapshot.folder):
+            return False
+        return self._is_near(path) or path.suffix == ".py" or not is_system(path)
+
+    def _is_near(self, path: Path) -> bool:
+        return path.is_relative_to(self.snapshot.folder) or path.is_relative_to(self.snapshot.working_folder)
 
     def open(self, file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
         """In place of the built-in `open`."""
@@ -68,6 +76,20 @@ class Overlay:
             if path.suffix != ".py":
                 self._log("read", self.originals[file])
         return _open(file, mode, *arguments, **keywords)
+
+    def stat(self, file: Any, **keywords: Any) -> os.stat_result:
+        """In place of `os.stat`, through which Python asks whether a file exists."""
+        path = None if keywords.get("dir_fd") else _absolute(file)
+        if not (path and self._is_near(path) and self.owns(path)) or _caller().startswith(_OWN_FOLDER):
+            return _stat(file, **keywords)
+        try:
+            status = _stat(file, **keywords)
+        except OSError:
+            self._on_probe(path, exists=False)
+            raise
+        if not S_ISDIR(status.st_mode):
+            self._on_probe(path, exists=True)
+        return status
 
     def settle(self) -> None:
         """Take stock of what programs have made so far, so that a later edit is not mistaken for their work."""
@@ -113,15 +135,12 @@ class Overlay:
                 self._on_write(_absolute(path), creates)
             else:
                 self._on_read(_absolute(path))
-        elif event == "os.rename":
-            self._on_write(_absolute(arguments[1]), creates=True)
-        elif event in ("os.listdir", "os.scandir"):
-            if "importlib" not in sys._getframe(1).f_globals.get("__name__", ""):
-                self._on_list(_absolute(arguments[0] or "."))
-        elif event in ("subprocess.Popen", "os.system") and not self.first_program:
-            callers = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe(1)))
-            if Path(next(file for file in callers if file != subprocess.__file__)) in self.copies:  # not a library
-                self.first_program = time.time_ns()
+        elif event in _CHANGED_ARGUMENT and arguments[-1] == NO_DESCRIPTOR:
+            self._on_write(_absolute(arguments[_CHANGED_ARGUMENT[event]]), creates=True)
+        elif event in ("os.listdir", "os.scandir") and not _is_importing(sys._getframe(1)):
+            self._on_list(_absolute(arguments[0] or "."))
+        elif event in ("subprocess.Popen", "os.system") and Path(_caller()) in self.copies:  # and not a library's
+            self.first_program = self.first_program or time.time_ns()
 
     def _is_created(self, path: Path) -> bool:
         """Whether the code has made a file, itself or through a program that it has started."""
@@ -150,6 +169,17 @@ class Overlay:
         if creates:
             self.created.add(path)
 
+    def _on_probe(self, path: Path, exists: bool) -> None:
+        if path in self.created or path in self.logged["write"]:
+            return
+        if path in self.copies:
+            if not exists:
+                self.bypassed.add(self.copies[path].path)
+            return
+        self._log("probe", path)
+        if exists != (path in self.snapshot.present):
+            self.unplanned.append(path)
+
     def _on_list(self, path: Path | None) -> None:
         if path and self.owns(path) and path not in self.snapshot.listed:
             self._log("list", path)
@@ -159,6 +189,18 @@ class Overlay:
         if path not in self.logged[use]:
             self.logged[use].add(path)
             self.snapshot.usage.add(use, path)
+
+
+def _caller() -> str:
+    """The file of the code that has led to the overlay's method, past any of the standard library's."""
+    for frame, _ in traceback.walk_stack(sys._getframe(2)):
+        if frame.f_globals.get("__name__", "").partition(".")[0] not in sys.stdlib_module_names:
+            return frame.f_code.co_filename
+    return ""
+
+
+def _is_importing(frame: FrameType) -> bool:
+    return "importlib" in frame.f_globals.get("__name__", "")
 
 
 def _is_touched(path: Path, copy: Copy) -> bool:

@@ -1,6 +1,7 @@
 """Copies of users' code and data, taken when a sweep is planned, so that no later edit reaches its runs."""
 
 import contextlib
+import filecmp
 import hashlib
 import math
 import os
@@ -15,6 +16,7 @@ from typing import Any, NamedTuple
 
 from pipeline.users.dependencies import (
     Usage,
+    Use,
     absolute,
     files_below,
     is_readable,
@@ -26,13 +28,18 @@ from pipeline.users.dependencies import (
 from pipeline.users.references import UserOptions, file_of
 from sim.errors import InputError
 
-MAX_FILES, MAX_BYTES = 10_000, 4 * 10**9  # of one snapshot
+MAX_FILES = 10_000  # of one snapshot
+COPIED_BYTES = 500 * 10**6  # of one snapshot; its largest files past that are known by their size and time alone
 RESERVE_FILES, RESERVE_BYTES = 500, 20 * 10**6  # of a folder's other files, which are copied just in case
 USAGE_FOLDER = ".usage"  # in the results folder
 
+Seen = dict[Use, set[Path]]
+
 
 class Copy(NamedTuple):
-    path: Path
+    """A file as it was when the sweep was planned."""
+
+    path: Path  # the original's own, if that is too large to copy
     digest: str
     stamp: tuple[int, int]  # of the original, when it was copied
 
@@ -44,6 +51,7 @@ class Snapshot(NamedTuple):
     file: Path
     copies: dict[Path, Copy]  # by the original's path
     listed: set[Path]  # the folders whose list of names counts
+    present: set[Path]  # other files whose existence counts
     usage: Usage
     working_folder: Path
     digest: str  # of all that counts and is not among a run's settings. Where the code lies does not count
@@ -56,6 +64,11 @@ class Snapshot(NamedTuple):
     def store(self) -> Path:
         """The folder that holds the copies."""
         return self.copies[self.file].path.parent
+
+    def rewritten(self) -> list[Path]:
+        """The files that the code reads, and has itself changed since they were copied."""
+        written = self.copies.keys() & self.usage.read()["write"]
+        return sorted(path for path in written if path.is_file() and not filecmp.cmp(path, self.copies[path].path))
 
 
 def stamp_of(path: Path) -> tuple[int, int]:
@@ -77,10 +90,10 @@ class Snapshots(contextlib.ExitStack):
         # Answers are remembered, so that a snapshot which is taken again sees the folder as it was.
         self._file_of = cache(file_of)
         self._names_in = cache(lambda copy: names_in(copy.read_bytes()))
-        self._find = cache(lambda folder, names: list(filter(is_readable, named_files(folder, names))))
+        self._find = cache(lambda *where: list(filter(is_readable, named_files(*where))))
         self._names_inside = cache(names_inside)
         self._reserve = cache(self._copy_small_files)
-        self._taken: dict[object, tuple[Snapshot, int]] = {}
+        self._taken: dict[object, tuple[Snapshot, Seen]] = {}
 
     def take(self, options: UserOptions, out: Path, is_shared: bool) -> Snapshot:
         """The code's snapshot, with all that runs in `out` have seen it read by now.
@@ -89,45 +102,59 @@ class Snapshots(contextlib.ExitStack):
         """
         key = repr(options), out, is_shared
         if key in self._taken:
-            snapshot, logged = self._taken[key]
-            if logged == _size(snapshot.usage.log):
+            snapshot, seen = self._taken[key]
+            if seen == self._seen(snapshot.usage, snapshot.store):
                 return snapshot
         self._taken[key] = self._take(options, out.absolute(), self._store(out if is_shared else None))
         return self._taken[key][0]
 
-    def _take(self, options: UserOptions, out: Path, store: Path) -> tuple[Snapshot, int]:
-        file = self._file_of(options.name)
+    def _take(self, options: UserOptions, out: Path, store: Path) -> tuple[Snapshot, Seen]:
+        file, name = self._file_of(options.name), options.name.rpartition(":")[2]
+        arguments, texts = sorted(options.arguments.items()), list(_texts(options.arguments))
         self._reserve(file.parent, out, store)
-        texts = list(_texts(options.arguments))
-        named = self._named(file, {file}, texts, store)
-        name, arguments = options.name.rpartition(":")[2], sorted(options.arguments.items())
+        named = self._named(file, set(), texts, out, store)
         modules = {path: self._copy(path, store) for path in named if path == file or path.suffix == ".py"}
         usage = Usage(out / USAGE_FOLDER / _digest([name, arguments, _contents(modules, file)]), file.parent)
-        logged, seen = _size(usage.log), usage.read()
+        seen = self._seen(usage, store)
 
-        read = {path for path in seen["read"] if (path, store) in self._copies or is_readable(path)}
-        given = set(filter(is_readable, (absolute(os.path.expanduser(text)) for text in texts)))  # noqa: PTH111
-        paths = ((self._named(file, read | {file}, texts, store) | given) - seen["write"]) | read | {file}
-        if len(paths) > MAX_FILES or sum(map(_size, paths)) > MAX_BYTES:
-            raise InputError(
-                f"{options.name} depends on more than the limit of {MAX_FILES:,} files or {MAX_BYTES // 10**9} GB. "
-                f"The largest is {max(paths, key=_size)}."
-            )
-        copies = {path: self._copy(path, store) for path in paths}
-        listings = [self._listing(folder, seen["write"], out) for folder in sorted(seen["list"])]
+        named = self._named(file, seen["read"], texts, out, store)
+        named.update(filter(is_readable, (absolute(os.path.expanduser(text)) for text in texts)))  # noqa: PTH111
+        paths = (named - seen["write"]) | seen["read"] | {file}
+        if len(paths) > MAX_FILES:
+            raise InputError(f"{options.name} depends on more than the limit of {MAX_FILES:,} files.")
+        copies = self._copy_all(paths, store)
+        present = seen["probe"] - seen["write"] - paths
+
         inexact = [(key, value) for key, value in arguments if not _is_exact_as_json(value)]
-        digest = _digest([name, inexact, _contents(copies, file), listings])
-        return Snapshot(options, file, copies, seen["list"], usage, Path.cwd(), digest), logged
+        listings = [self._listing(folder, seen["write"], out) for folder in sorted(seen["list"])]
+        probed = sorted(os.path.relpath(path, file.parent) for path in present)
+        digest = _digest([name, inexact, _contents(copies, file), listings, probed])
+        return Snapshot(options, file, copies, seen["list"], present, usage, Path.cwd(), digest), seen
 
-    def _named(self, file: Path, known: set[Path], texts: list[str], store: Path) -> set[Path]:
+    def _seen(self, usage: Usage, store: Path) -> Seen:
+        """What the log says, without the files that the code has looked for in vain."""
+        seen = usage.read()
+        seen["read"] = {path for path in seen["read"] if (path, store) in self._copies or is_readable(path)}
+        seen["probe"] = set(filter(os.path.exists, seen["probe"]))
+        return seen
+
+    def _named(self, file: Path, known: set[Path], texts: list[str], out: Path, store: Path) -> set[Path]:
         """The known files and those that the arguments or any module among them name, and so on."""
-        names, paths, scanned = names_in_texts(texts), set(known), set[Path]()
+        names, paths, scanned = names_in_texts(texts), {file, *known}, set[Path]()
         while modules := {path for path in paths if path == file or path.suffix == ".py"} - scanned:
             for module in modules:
                 names |= self._names_in(self._copy(module, store).path)
             scanned |= modules
-            paths.update(self._find(file.parent, frozenset(names)))
+            paths.update(self._find(file.parent, frozenset(names), out))
         return paths
+
+    def _copy_all(self, paths: set[Path], store: Path) -> dict[Path, Copy]:
+        room = COPIED_BYTES
+        for path in sorted(paths, key=lambda path: (_size(path), path)):
+            room -= _size(path)
+            if room < 0 and (path, store) not in self._copies:
+                self._copies[path, store] = Copy(path, str(stamp_of(path)), stamp_of(path))
+        return {path: self._copy(path, store) for path in paths}
 
     def _copy_small_files(self, folder: Path, out: Path, store: Path) -> None:
         """Copy what is cheap to, so that a file which a run turns out to read is still as it was at the start."""

@@ -72,6 +72,8 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
         super().reset(seed=seed)
         if options:
             warn_of_no_effect((f"the option {name!r}" for name in options if name != "board"), "on reset")
+            if options.get("board") and self._driver.world.rules.levels > 1:
+                raise InputError("with rules.levels above 1, every episode starts on board 0.")
             if "board" in options:
                 self._turn = whole_number("board", options["board"], self._openings)
         board, self._turn = self._turn % self._openings, self._turn + 1
