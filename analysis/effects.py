@@ -9,7 +9,7 @@ from analysis.setups import Setup
 from analysis.statistics import Interval, difference_interval
 from analysis.tables import Table, span
 from pipeline.results.identity import without_labels
-from pipeline.results.labels import spelt
+from pipeline.results.labels import to_text
 
 # A run with the first setting has no use for the second, so its record leaves that out.
 SUPERSEDES = {"evolution.penalize_links": "evolution.clone_penalty"}
@@ -22,7 +22,7 @@ class Effect(NamedTuple):
 
     @property
     def change(self) -> str:
-        return f"{self.key}: {spelt(self.before.settings[self.key])} to {spelt(self.after.settings[self.key])}"
+        return f"{self.key}: {to_text(self.before.settings[self.key])} to {to_text(self.after.settings[self.key])}"
 
     @property
     def size(self) -> float:

@@ -14,11 +14,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from pipeline.references import is_reference
 from pipeline.results import store
 from pipeline.results.ranking import verdict
 from pipeline.results.store import read_log
 from pipeline.results.tables import EPISODES, GENERATIONS, MATCHES
-from pipeline.users.references import is_reference
 from sim.errors import InputError
 
 CURVE_POINTS = 400  # of a run's generations that are kept in memory
@@ -32,8 +32,8 @@ Columns = dict[str, np.ndarray]
 class StoredRun:
     folder: Path
     record: store.RunRecord
-    tests: Columns  # of the test episodes, or of the matches. Unless it evolves, `game` is a hash of how each went
-    course: Columns  # of some of the generations, with `ticks` as a running total; empty if nothing evolved
+    tests: Columns  # of the test episodes, or of the matches. Unless it learns, `game` is a hash of how each went
+    history: Columns  # of some of the generations, with `ticks` as a running total; empty if nothing evolved
     links: int = 0  # the champion's
     validation_ceilings: Sequence[int] = ()  # of the champion's episodes on the mazes that it was trained on
 
@@ -99,9 +99,7 @@ class Results:
     def _tidy(self, name: str, schema: pa.Schema) -> pd.DataFrame:
         columns = [column for column in schema.names if column not in ("actions", "map")]
         empty = schema.empty_table().select(columns)
-        tables = [
-            read_log(run.folder / name, columns) if name in store.logs_of(run.record) else empty for run in self.stored
-        ]
+        tables = [read_log(run.folder / name, columns) if name in run.record.logs else empty for run in self.stored]
         log = pa.concat_tables(tables).to_pandas()
         labels = self._labels.drop(columns=[column for column in log if column in self._labels])
         labels = labels.astype(
@@ -151,23 +149,23 @@ def _read_run(folder: Path) -> StoredRun:
     if record.status != "finished":
         raise InputError(f"it failed; see {store.TRACEBACK}" if record.status == "failed" else "it is not finished")
     store.check_files(folder, record)
-    logs = store.logs_of(record)
+    logs = record.logs
     if store.MATCHES_FILE in logs:
         return StoredRun(folder, record, _matches(read_log(folder / store.MATCHES_FILE, _MATCH_COLUMNS)), {})
-    # The actions of a run that evolves are most of its log, and its episodes are never counted one by one.
+    # The actions of a run that learns are most of its log, and its episodes are never counted one by one.
     columns = _TEST_COLUMNS if store.GENERATIONS_FILE in logs else [*_TEST_COLUMNS, "actions"]
     log = read_log(folder / store.EPISODES_FILE, ["phase", "generation", *columns])
     tests = _episodes(log.filter(pc.equal(log["phase"], "test")).select(columns))
     if store.GENERATIONS_FILE not in logs:
         return StoredRun(folder, record, tests, {})
-    course = _columns(read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names))
-    course["ticks"], count = course["ticks"].cumsum(), len(course["ticks"])
+    history = _columns(read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names))
+    history["ticks"], count = history["ticks"].cumsum(), len(history["ticks"])
     validation = _columns(log.filter(pc.equal(log["phase"], "validation")).select(["generation", "ceiling"]))
-    links = int(course["links"][validation["generation"][0]])
+    links = int(history["links"][validation["generation"][0]])
     # Curves are steepest at the start, so that is where most of the points go.
     kept = np.unique((np.linspace(0, 1, CURVE_POINTS) ** 2 * (count - 1)).round().astype(int))
-    course = {name: column[kept] for name, column in course.items()}
-    return StoredRun(folder, record, tests, course, links, validation["ceiling"].tolist())
+    history = {name: column[kept] for name, column in history.items()}
+    return StoredRun(folder, record, tests, history, links, validation["ceiling"].tolist())
 
 
 def _episodes(log: pa.Table) -> Columns:

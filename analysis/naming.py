@@ -13,6 +13,7 @@ from analysis.loading import StoredRun
 from analysis.observations import draws_mazes
 from pipeline.config.catalogue import Catalogue
 from pipeline.config.yaml_files import dotted
+from pipeline.references import is_reference
 from pipeline.results.labels import (
     GAME_GROUPS,
     Namesake,
@@ -20,7 +21,7 @@ from pipeline.results.labels import (
     completed,
     game_differences,
     group_of,
-    spelt,
+    to_text,
     told_apart,
 )
 from pipeline.results.store import CHAMPION
@@ -75,9 +76,9 @@ def _settings(runs: Sequence[StoredRun]) -> list[Settings]:
 
 def _path(run: StoredRun, role: str) -> str | None:
     """What tells a player from its namesakes: a user's file, or the run that a saved champion comes from."""
-    if role == "agent" and run.settings[role] == "saved":
-        source = Path(run.settings["agent.run"])
-        return f"saved {source.parent.name if source.name == CHAMPION else source.name}"
+    if f"{role}.run" in run.settings and not is_reference(run.settings[role]):
+        source = Path(run.settings[f"{role}.run"])
+        return f"{run.settings[role]} {source.parent.name if source.name == CHAMPION else source.name}"
     return run.path_of(role)
 
 
@@ -125,7 +126,7 @@ def _defaults() -> Settings:
 
 
 def _name(row: Settings, keys: Sequence[str]) -> str:
-    return " ".join(_part(key, spelt(row[key])) for key in keys if key in row)
+    return " ".join(_part(key, to_text(row[key])) for key in keys if key in row)
 
 
 def _part(key: str, value: str) -> str:
@@ -135,4 +136,4 @@ def _part(key: str, value: str) -> str:
 
 
 def _sortable(value: Any) -> tuple[float, str]:
-    return (value, "") if isinstance(value, int | float) else (-np.inf, spelt(value) if value else "")
+    return (value, "") if isinstance(value, int | float) else (-np.inf, to_text(value) if value else "")

@@ -1,7 +1,6 @@
 """What one independent observation of a set-up is: a run, an episode or a pair of matches."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
@@ -10,13 +9,9 @@ import pandas as pd
 
 from analysis.loading import StoredRun
 from analysis.statistics import Sample
-from pipeline.results.ranking import ROLES
-from pipeline.teams import team_module
-from pipeline.users.references import is_reference
 from sim.capture.driver import MatchDriver
-from sim.capture.field import CaptureRules, build_field
+from sim.capture.field import build_field, named_capture_rules
 from sim.capture.maps import load_map
-from sim.errors import InputError
 
 RUN, EPISODE, PAIR = "run", "episode", "pair"
 REPEAT = -1  # in place of an observation, for a game that another stands for
@@ -40,10 +35,9 @@ def pooled(runs: Sequence[StoredRun], column: str) -> np.ndarray:
 def observe(runs: Sequence[StoredRun]) -> Observations:
     """Of runs that differ only in their seed."""
     first = runs[0]
-    # A capture run draws a map for each pair of matches, but a Pac-Man run keeps its mazes.
-    if learns(first) or (draws_mazes(first) and not first.is_capture):
+    unit = first.record.unit
+    if unit == RUN:
         return Observations(RUN, _run_numbers(runs))
-    unit = PAIR if first.is_capture else EPISODE
     if not draws_mazes(first) and (distinct := _distinct_games(runs, unit)):
         return distinct
     if not first.is_capture:
@@ -57,18 +51,6 @@ def as_runs(runs: Sequence[StoredRun], observations: Observations) -> Observatio
     if observations.is_exact:  # every run is the same one
         return Observations(RUN, np.where(observations.owners == REPEAT, REPEAT, 0), is_exact=True)
     return Observations(RUN, _run_numbers(runs))
-
-
-def learns(run: StoredRun) -> bool:
-    """Whether it trained its agent or either of its teams."""
-    return any(_team_learns(run, role) for role in ROLES) if run.is_capture else bool(run.course)
-
-
-def _team_learns(run: StoredRun, role: str) -> bool:
-    if not is_reference(name := run.settings[role]):
-        with suppress(InputError):  # a team that this paclab does not have
-            return hasattr(team_module(run.settings.get(f"{role}.module") or name), "train")
-    return (run.folder / f"{role}_weights.json").exists()
 
 
 def draws_mazes(run: StoredRun) -> bool:
@@ -111,4 +93,4 @@ def _first_mover(match_seed: int) -> int:
 @cache
 def _any_driver() -> MatchDriver:
     """The toss depends on the seed alone, so any map serves."""
-    return MatchDriver(build_field(load_map("default"), CaptureRules()))
+    return MatchDriver(build_field(load_map("default"), named_capture_rules()))

@@ -18,9 +18,9 @@ from analysis.tables import Table
 from pipeline.results.recordings import Recording
 from sim.errors import InputError
 
-MOST_DRAWN = 30  # set-ups in a figure
-MOST_IN_DETAIL = 6  # set-ups whose networks and maps are drawn
-MOST_CONTESTS = 6
+MAX_DRAWN = 30  # set-ups in a figure
+MAX_IN_DETAIL = 6  # set-ups whose networks and maps are drawn
+MAX_CONTESTS = 6
 
 
 def summary_tables(setups: Sequence[Setup]) -> list[Table]:
@@ -45,7 +45,7 @@ def report_sections(setups: Sequence[Setup]) -> Iterator[Section]:
     if capture:
         if found := contests(capture):
             yield rating_table(found)
-        for number, contest in enumerate([each for each in found if len(each.teams) > 2][:MOST_CONTESTS], 1):
+        for number, contest in enumerate([each for each in found if len(each.teams) > 2][:MAX_CONTESTS], 1):
             yield win_matrix(contest, number)
             yield ratings(contest, number)
         yield _from_files("best_match", "The best match", lambda: _replay(capture, "best_match", "The best match"))
@@ -56,7 +56,7 @@ def _by_game(setups: Sequence[Setup]) -> tuple[list[Setup], list[Setup]]:
 
 
 def _pacman_sections(setups: Sequence[Setup]) -> Iterator[Section]:
-    drawn, note = _best(setups, MOST_DRAWN)
+    drawn, note = _best(setups, MAX_DRAWN)
     if note:
         yield Remark("drawn", "Figures", note)
     yield final_scores(drawn)
@@ -66,12 +66,12 @@ def _pacman_sections(setups: Sequence[Setup]) -> Iterator[Section]:
     if found := effects(setups):
         yield effect_table(found)
         yield flag_effects(found)
-    if evolved := [setup for setup in drawn if setup.evolves]:
+    if evolved := [setup for setup in drawn if setup.learns]:
         for figure in (learning_curves, learning_by_ticks, links_against_score, species_curves):
             yield figure(evolved)
-        yield _from_files("champions", "Champions' networks", lambda: champions(*_best(evolved, MOST_IN_DETAIL)))
+        yield _from_files("champions", "Champions' networks", lambda: champions(*_best(evolved, MAX_IN_DETAIL)))
     yield endings(drawn)
-    yield _from_files("maps", "Maze maps", lambda: maze_maps(*_best(setups, MOST_IN_DETAIL)))
+    yield _from_files("maps", "Maze maps", lambda: maze_maps(*_best(setups, MAX_IN_DETAIL)))
     yield _from_files("best_episode", "The best episode", lambda: _replay(setups, "best_episode", "The best episode"))
 
 
@@ -90,11 +90,11 @@ def _from_files(name: str, title: str, make: Callable[[], Section]) -> Section:
 
 
 def _replay(setups: Sequence[Setup], name: str, title: str) -> Animation:
-    from pipeline.viewer.replay import describe, reel_of
+    from pipeline.viewer.replay import describe, trajectory_of
 
     runs = [(setup, run) for setup in setups for run in setup.runs]
     setup, run = max(runs, key=lambda pair: pair[1].tests["score"].max())
     recording = Recording(run.folder)
     row = recording.pick()
     note = f"{describe(row)}. From {setup.name}, in {run.folder.name}."
-    return Animation(name, title, note, reel_of(recording, row).as_gif())
+    return Animation(name, title, note, trajectory_of(recording, row).as_gif())

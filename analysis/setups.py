@@ -14,7 +14,7 @@ from analysis.observations import REPEAT, RUN, Observations, as_runs, observe, p
 from analysis.statistics import Sample
 from pipeline.config.aipac_names import translate
 from pipeline.config.overrides import parse_seeds
-from pipeline.results.labels import completed, spelt
+from pipeline.results.labels import completed, to_text
 from sim.errors import InputError, unknown
 
 
@@ -32,8 +32,8 @@ class Setup:
         return self.runs[0].is_capture
 
     @property
-    def evolves(self) -> bool:
-        return bool(self.runs[0].course)
+    def learns(self) -> bool:
+        return bool(self.runs[0].history)
 
     @property
     def has_ghosts(self) -> bool:
@@ -95,7 +95,7 @@ def filter_runs(runs: Sequence[StoredRun], conditions: Sequence[str]) -> list[St
             run for run in chosen if bool(_spellings(values[run], run.path_of(key)) & wanted) != name.endswith("!")
         ]
         if not chosen:
-            known = ", ".join(sorted(set(map(spelt, values.values()))))
+            known = ", ".join(sorted(set(map(to_text, values.values()))))
             raise InputError(f"no run has {condition}. There are: {known}.")
     return chosen
 
@@ -104,4 +104,4 @@ def _spellings(value: Any, path: str | None) -> set[str]:
     """A user's file may have any number of its folders in front."""
     folders = path.lower().split("/") if path else []
     tails = ("/".join(folders[first:]) for first in range(len(folders)))
-    return {spelt(value).lower(), *tails, *([f"{value:g}"] if isinstance(value, int | float) else [])}
+    return {to_text(value).lower(), *tails, *([f"{value:g}"] if isinstance(value, int | float) else [])}

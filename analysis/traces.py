@@ -9,14 +9,14 @@ from analysis.observations import draws_mazes
 from analysis.setups import Setup
 from analysis.statistics import Sample
 from pipeline.results.recordings import Recording
-from sim.directions import LETTERS
+from sim.actions import MOVE_LETTERS
 from sim.mazes.distances import nearest_ways, position_distances
 from sim.mazes.layout import Layout, Point
 from sim.pacman.driver import Driver
 from sim.pacman.state import Mode
 from sim.pacman.world import World
 
-MOST_EPISODES, MOST_RUNS = 200, 20
+MAX_EPISODES, MAX_RUNS = 200, 20
 ATTACK_RANGE = 20  # ticks from Pac-Man within which a ghost is in on the catch
 
 
@@ -34,15 +34,15 @@ class Footprints(NamedTuple):
 def footprints(setup: Setup) -> Footprints:
     first = Recording(setup.runs[0].folder)
     layouts, driver = first.layouts("test"), Driver(first.world("test"))
-    status, runs = driver.game.status, setup.runs[: 1 if draws_mazes(setup.runs[0]) else MOST_RUNS]
+    status, runs = driver.game.status, setup.runs[: 1 if draws_mazes(setup.runs[0]) else MAX_RUNS]
     rows = [
-        row for run in runs for row in Recording(run.folder).rows(phase="test", board=0)[: MOST_EPISODES // len(runs)]
+        row for run in runs for row in Recording(run.folder).rows(phase="test", board=0)[: MAX_EPISODES // len(runs)]
     ]
     visits, deaths, left = Counter[Point](), Counter[Point](), np.zeros(len(driver.game.food))
     for row in rows:
         path, died = [driver.reset(row["episode_seed"])[:2]], 0
         for action in row["actions"]:
-            path.append(driver.step(LETTERS.index(action))[:2])
+            path.append(driver.step(MOVE_LETTERS.index(action))[:2])
             if status["level"]:
                 path.pop()
                 break
@@ -66,7 +66,7 @@ def attack_sides(setup: Setup) -> Sample:
                 continue
             driver.reset(row["episode_seed"], row["board"])
             for action in row["actions"][: row["first_death_tick"] - 1]:
-                driver.step(LETTERS.index(action))
+                driver.step(MOVE_LETTERS.index(action))
             here = spots[game.pacman.position]
             hunters = spots["local"][game.ghosts["position"][game.ghosts["mode"] == Mode.HUNTING]]
             near = [local for local in hunters if distances[game.pacman.position, local] <= ATTACK_RANGE]

@@ -13,15 +13,15 @@ from typing import Any, NamedTuple
 import pyarrow.parquet as pq
 
 from benchmarks.peers import per_cpu_second
-from pipeline.agents import agent_module
 from pipeline.config.compose import compose_sweep
 from pipeline.games import identify
+from pipeline.games.execution import play_run
 from pipeline.games.pacman import layouts_of
+from pipeline.parts import part_of
 from pipeline.results.identity import Run
-from pipeline.sweep.job import play_run
-from pipeline.sweep.plan import rehearse
+from pipeline.sweep.plan import dry_run
 from sim.chance import Purpose
-from sim.pacman.episodes import draw_fixtures, play
+from sim.pacman.episodes import draw_episode_seeds, play
 from sim.pacman.world import World, build_world
 
 PEERS = Path(__file__).parents[1] / ".venv-peers/bin/python"
@@ -51,14 +51,14 @@ def world_of(overrides: str) -> World:
 
 def _world_and_agent(overrides: str) -> tuple[World, Any]:
     [config], world = compose_sweep(settings(overrides)), world_of(overrides)
-    return world, agent_module(config.agent.name).build(config.agent, world)
+    return world, part_of(config, "agent").build(config.agent, world)
 
 
 def episode_ticks(overrides: str, episodes: int) -> float:
     """Ticks per CPU second of the bare episode loop."""
     world, agent = _world_and_agent(overrides)
-    fixtures = draw_fixtures(world, 0, Purpose.TEST, episodes)
-    return per_cpu_second(lambda: int(play(agent, world, fixtures).status["tick"].sum()))
+    episode_seeds = draw_episode_seeds(world, 0, Purpose.TEST, episodes)
+    return per_cpu_second(lambda: int(play(agent, world, episode_seeds).status["tick"].sum()))
 
 
 def whole_run(overrides: str) -> tuple[float, float]:
@@ -71,11 +71,11 @@ def whole_run(overrides: str) -> tuple[float, float]:
 def search_ticks(overrides: str) -> float:
     """Ticks that a search simulates per CPU second."""
     world, search = _world_and_agent(overrides)
-    fixtures = draw_fixtures(world, 0, Purpose.TEST, 1)
+    episode_seeds = draw_episode_seeds(world, 0, Purpose.TEST, 1)
 
     def work() -> int:
         search.tally.ticks = 0
-        play(search, world, fixtures)
+        play(search, world, episode_seeds)
         return int(search.tally.ticks)
 
     return per_cpu_second(work)
@@ -85,7 +85,7 @@ def search_ticks(overrides: str) -> float:
 def _played(overrides: str) -> Iterator[tuple[Run, float]]:
     with tempfile.TemporaryDirectory() as out:
         run = identify(compose_sweep([*settings(overrides), f"out={out}"])[0])
-        rehearse([run])
+        dry_run([run])
         started = time.process_time()
         play_run(run, "", 1)
         yield run, time.process_time() - started
@@ -100,7 +100,7 @@ def evolution(overrides: str) -> tuple[float, float]:
 
 def command(overrides: str) -> Usage:
     """`python -m pipeline`, from start to exit, with its kernels compiled beforehand."""
-    rehearse([identify(config) for config in compose_sweep(settings(overrides.replace(" -m", "")))])
+    dry_run([identify(config) for config in compose_sweep(settings(overrides.replace(" -m", "")))])
     # A child's peak memory starts from its parent's, so a small process stands in between.
     launcher = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL); "
     launcher += "print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"

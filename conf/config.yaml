@@ -46,6 +46,7 @@ control:
 evolution:
   population: 150
   generations: null # only a stopping point, so a longer run extends a shorter; null is the encoding's own
+  ticks: null # also stop once training has simulated this many ticks, to give two methods one budget
   stop_at_ceiling: true # without ghosts, stop once the champion clears the maze
   restart_after: 700 # generations without a better score before a fresh population, if no ghosts; 0 is never
   replicates: 5 # training episodes for each genome; without ghosts one is enough, and one is played

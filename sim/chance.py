@@ -8,6 +8,10 @@ from sim.jit import Array, Record, fields, new_record, rule, signed
 
 STREAM = fields(random="u8")
 
+# Where a player's own random streams start. It seeds one with the first, and hands the rest to a player inside it.
+PlayerSeeds = tuple[np.uint64, ...]
+_PLAYER_STRIDE = 2**60  # above any episode's seed
+
 
 class Purpose(IntEnum):
     """What a run draws seeds for. Each purpose has a stream of its own."""
@@ -43,9 +47,15 @@ def seed_game(stream: Record, seed: int) -> None:
 
 
 @rule
-def seed_player(stream: Record, seed: int) -> None:
-    """Start a stream that is unrelated to the game's, though both come from the episode's seed."""
-    stream.random = scrambled(~seed)
+def player_seeds(seed: int) -> PlayerSeeds:
+    """What a player gets in place of the game's seed. Its streams are unrelated to the game's."""
+    return scrambled(~seed), scrambled(~(seed + _PLAYER_STRIDE)), scrambled(~(seed + 2 * _PLAYER_STRIDE))
+
+
+@rule
+def seed_player(stream: Record, seeds: PlayerSeeds) -> None:
+    """Start a player's own stream."""
+    stream.random = seeds[0]
 
 
 @rule

@@ -2,11 +2,10 @@
 
 import numpy as np
 
+from sim.actions import DOWN, LEFT, RIGHT, STILL, UP
 from sim.chance import below
 from sim.jit import Record, rule
 
-UP, DOWN, LEFT, RIGHT, STILL = range(5)
-LETTERS = "UDLR"
 OFFSETS = ((0, -1), (0, 1), (-1, 0), (1, 0))  # (x, y), with y growing downwards
 OPPOSITE = np.array([DOWN, UP, RIGHT, LEFT, STILL])
 

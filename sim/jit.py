@@ -25,6 +25,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 # Rules allocate nothing, so they run without Numba's runtime and its reference counts.
 _INLINED = {"forceinline": True, "_nrt": False, "error_model": "numpy"}
 
+_methods: dict[str, inspect.Signature] = {}
+
 
 def _number_functions_afresh() -> None:
     # A symbol's name holds this counter but not the tuple's class. With every process counting from 1,
@@ -65,14 +67,18 @@ def _cached(function: F, **options: Any) -> F:
     return dispatcher
 
 
-def declare_method(default: Callable[..., Any]) -> None:
-    """Let kernels call the method of this name on any NamedTuple; `default` serves a class without it."""
+def allow_method(declared: Callable[..., Any]) -> None:
+    """Let kernels call the method of this name on any NamedTuple. All of one name must take as many arguments."""
+    name, signature = declared.__name__, inspect.signature(declared)
+    if name in _methods:
+        assert len(signature.parameters) == len(_methods[name].parameters), f"another `{name}` has other arguments"
+        return
 
     def find(self: Any, *arguments: Any) -> Callable[..., Any]:
-        return getattr(self.instance_class, default.__name__, default)
+        return getattr(self.instance_class, name)
 
-    find.__signature__ = inspect.signature(default)  # type: ignore[attr-defined]
-    overload_method(numba.types.BaseNamedTuple, default.__name__, strict=False, jit_options=_INLINED)(find)
+    find.__signature__ = _methods[name] = signature  # type: ignore[attr-defined]
+    overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=_INLINED)(find)
 
 
 def new_record(dtype: np.dtype, **values: Any) -> Record:

@@ -1,11 +1,8 @@
 """Typed settings, checked with errors that name them as users type them."""
 
-import pkgutil
 import re
 import typing
 from collections.abc import Mapping
-from importlib import import_module
-from types import ModuleType
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -50,24 +47,3 @@ def checked(schema: type[S], values: Mapping[str, Any], group: str = "") -> S:
             choices = map(str, typing.get_args(typing.get_type_hints(schema)[key]))
             raise unknown(prefix + key, values[key], choices) from None
         raise InputError(f"{prefix}{key}={values[key]} is not valid. {problem}.") from None
-
-
-def plugin(package: str, name: str, what: str) -> ModuleType:
-    """The module of that name in a package of agents, encodings or ghosts: one that has a `build`."""
-    names = [module.name for module in pkgutil.iter_modules(import_module(package).__path__)]
-    if name in names and _is_plugin(module := import_module(f"{package}.{name}")):
-        return module
-    raise unknown(what, name, (each for each in names if _is_plugin(import_module(f"{package}.{each}"))))
-
-
-def _is_plugin(module: ModuleType) -> bool:
-    return hasattr(module, "build") and not module.__name__.endswith(".users")
-
-
-def preset(presets: Mapping[str, S], choice: str | Mapping[str, Any], group: str) -> S:
-    """One of the presets by name, or a dict of changes to one; to the first, if it has no `name`."""
-    changes = {"name": next(iter(presets)), **choice} if isinstance(choice, Mapping) else {"name": str(choice)}
-    if changes["name"] not in presets:
-        raise unknown(group, changes["name"], presets)
-    base = presets[changes["name"]]
-    return checked(type(base), msgspec.structs.asdict(base) | changes, group)

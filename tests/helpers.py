@@ -1,4 +1,5 @@
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -79,7 +80,13 @@ def documented_file(name):
 def start_pipeline(*arguments, **options):
     words = [word for argument in arguments for word in argument.split()]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    options.setdefault("preexec_fn", hear_ctrl_c)
     return subprocess.Popen([sys.executable, "-m", "pipeline", *words], start_new_session=True, **pipes, **options)
+
+
+def hear_ctrl_c():
+    """A shell starts a background command, such as these tests, with Ctrl-C ignored."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 def wait_for(condition, seconds=90):

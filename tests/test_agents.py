@@ -4,15 +4,16 @@ from pathlib import Path
 import pytest
 from helpers import QUICK, documented_file, load_maze, logs, only_tests, run_folders, sketch_env, walk
 
-from pipeline.agents import agent_module, fsm
+from pipeline.agents import fsm
+from pipeline.agents.planning.route import plan_route
 from pipeline.config.compose import compose_sweep
-from pipeline.planning.route import plan_route
+from pipeline.parts import part_of
 from pipeline.viewer.insight import think
 from sim.envs import PacManEnv
 from sim.mazes.generator import random_maze
 from sim.mazes.tables import compile_maze
 from sim.pacman.driver import Driver
-from sim.pacman.world import Ghosts, Rules, build_world
+from sim.pacman.world import Ghosts, build_world, named_rules
 
 HALL = """\
 ########################################
@@ -24,7 +25,7 @@ HALL = """\
 
 def agent_for(env, overrides):
     [config] = compose_sweep(overrides.split())
-    return agent_module(config.agent.plugin).build(config.agent, env._driver.world)
+    return part_of(config, "agent").build(config.agent, env._driver.world)
 
 
 def test_the_state_machine_seeks_chases_and_evades(tmp_path):
@@ -46,7 +47,7 @@ def test_the_tour_is_the_optimum_on_aipacs_maze(paclab, reference):
     "layout", [load_maze("small"), random_maze(1), random_maze(2, 61, 50)], ids=["small", "usual", "large"]
 )
 def test_a_route_clears_its_maze_at_about_two_ticks_a_dot(layout):
-    route, driver = plan_route(compile_maze([layout]), 0), Driver(build_world([layout], Rules(), Ghosts()))
+    route, driver = plan_route(compile_maze([layout]), 0), Driver(build_world([layout], named_rules(), Ghosts()))
     driver.reset(0)
     assert [driver.step(direction) for direction in route][-1][2] == layout.ceiling
     assert len(route) < 2.15 * layout.ceiling / 10
@@ -79,7 +80,7 @@ def test_search_neither_reads_nor_changes_the_games_stream(name):
         game.status.random = stream
         before = game.memory.copy()
         think(search, env._driver.world, game, 0)
-        values.append(search.nodes["value"][: search.tally.nodes].tolist())
+        values.append(search.nodes["total"][: search.tally.nodes].tolist())
         assert (game.memory == before).all()
         assert search.nodes[0].visits == 60
     assert values[0] == values[1]

@@ -11,7 +11,7 @@ from pettingzoo.test import api_test
 
 from pipeline.config.compose import compose_sweep
 from sim.capture.driver import MatchDriver
-from sim.capture.field import CaptureRules, build_field, named_capture_rules
+from sim.capture.field import build_field, named_capture_rules
 from sim.capture.maps import DEFAULT, load_map, parse_map, random_map
 from sim.envs import CaptureEnv
 from sim.errors import InputError
@@ -108,8 +108,8 @@ def test_hidden_opponents_cannot_be_read(tmp_path):
         driver.match.players[3].cell = driver.field.grid[cell]
         for _ in range(100):
             driver.look(0)
-            echoes.add(int(driver.view.players[3].echo) - (cell[0] - 1 + 1))
-        driver.view.players["echo"] = 0
+            echoes.add(int(driver.view.players[3].noisy_distance) - (cell[0] - 1 + 1))
+        driver.view.players["noisy_distance"] = 0
         views.append(driver.view.memory.tobytes())
     assert views[0] == views[1]
     assert echoes == set(range(-3, 4))
@@ -117,7 +117,8 @@ def test_hidden_opponents_cannot_be_read(tmp_path):
 
 def test_dead_ends_lead_back_to_their_choke_point():
     field = build_field(
-        parse_map("%%%%%%%%%%\n%1...  .2%\n% %%% %% %\n%3   ...4%\n%%.%%%%%%%\n%%..%%%%%%\n%%%%%%%%%%"), CaptureRules()
+        parse_map("%%%%%%%%%%\n%1...  .2%\n% %%% %% %\n%3   ...4%\n%%.%%%%%%%\n%%..%%%%%%\n%%%%%%%%%%"),
+        named_capture_rules(),
     )
     deep = field.cells[field.cells["depth"] > 0]
     assert deep[["x", "y", "depth"]].tolist() == [(2, 1, 2), (2, 2, 1), (3, 1, 3)]
@@ -177,7 +178,7 @@ def test_any_edit_gives_a_map_or_a_clear_error(edits):
     for at, character in edits:
         text[at] = character
     with contextlib.suppress(InputError):
-        assert build_field(parse_map("".join(text)), CaptureRules()).distances.max() < 100
+        assert build_field(parse_map("".join(text)), named_capture_rules()).distances.max() < 100
 
 
 def test_a_map_as_windows_saves_it_is_the_same_map(tmp_path):

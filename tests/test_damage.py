@@ -9,7 +9,7 @@ import pytest
 from helpers import QUICK, ROOT, assert_same_logs, run_folders
 
 import analysis
-from pipeline.results import journal, store
+from pipeline.results import checkpoint, store
 from sim.errors import InputError
 
 LEARNER = f"{QUICK} ghosts=aipac"
@@ -73,7 +73,7 @@ def test_a_run_stays_finished_without_its_population_and_with_windows_line_ends(
 def test_a_damaged_checkpoint_or_population_never_changes_a_result(paclab, monkeypatch):
     settings = f"{QUICK} evolution.stop_at_ceiling=false evolution.generations=12"
     assert paclab(settings, "out=alone")[0] == 0
-    save = journal.Journal.save
+    save = checkpoint.Checkpoint.save
 
     def save_and_stop_at_the_third(self, *state):
         self.due = 0
@@ -82,18 +82,18 @@ def test_a_damaged_checkpoint_or_population_never_changes_a_result(paclab, monke
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
-        patch.setattr(journal.Journal, "save", save_and_stop_at_the_third)
+        patch.setattr(checkpoint.Checkpoint, "save", save_and_stop_at_the_third)
         assert paclab(settings)[0] == 130
-    checkpoint, chance = run_folders()[0] / "checkpoint", random.Random(0)
-    for path in sorted(checkpoint.iterdir()):
+    folder, chance = run_folders()[0] / "checkpoint", random.Random(0)
+    for path in sorted(folder.iterdir()):
         whole = path.read_bytes()
-        assert journal.Journal(checkpoint).parts == 3
+        assert checkpoint.Checkpoint(folder).parts == 3
         for _ in range(50):
             path.write_bytes(whole)
             flip_a_bit(path, chance)
-            assert journal.Journal(checkpoint).parts == 0
+            assert checkpoint.Checkpoint(folder).parts == 0
         path.write_bytes(whole)
-    flip_a_bit(checkpoint / "state", chance)
+    flip_a_bit(folder / "state", chance)
     assert paclab(settings)[0] == 0
     assert_same_logs("alone", "outputs")
 

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from pipeline.config.compose import compose_sweep
-from pipeline.evolution.champion import wiring
-from pipeline.evolution.genes import BIAS, FIRST_HIDDEN, FIRST_INPUT, FIRST_OUTPUT, GENE, RESPONSE, brood_of
-from pipeline.evolution.network import absorb, fire, forget, load, new_network, output
-from pipeline.evolution.population import Population
-from pipeline.evolution.trainer import Trainer
 from pipeline.games import identify
+from pipeline.learning.champion import wiring
+from pipeline.learning.genes import BIAS, FIRST_HIDDEN, FIRST_INPUT, FIRST_OUTPUT, GENE, RESPONSE, batch_of
+from pipeline.learning.neat.population import Population
+from pipeline.learning.network import accumulate, activate, load, new_network, output, reset
+from pipeline.learning.trainer import Trainer
 from sim.envs import PacManEnv
 from sim.jit import fields, new_record
 from sim.pacman.inputs.signals import Signals, emit
@@ -29,25 +29,25 @@ def config(overrides=""):
 
 
 @numba.njit
-def _answer(network, signals, brood, genome, cases, remembers, levels):
-    load(network, brood, genome)
+def _answer(network, signals, batch, genome, cases, remembers, levels):
+    load(network, batch, genome)
     sums = np.zeros_like(network.biases)
     for case in range(len(cases)):
         if case == 0 or not remembers:
-            forget(network)
+            reset(network)
         for slot in range(cases.shape[1]):
             emit(signals, slot, cases[case, slot])
-        absorb(network, signals, network.biases, sums)
-        fire(network, sums)
+        accumulate(network, signals, network.biases, sums)
+        activate(network, sums)
         for index in range(levels.shape[1]):
             levels[case, index] = output(network, index, levels.shape[1])
 
 
-def answers(brood, genome, cases, outputs, remembers=True):
+def answers(batch, genome, cases, outputs, remembers=True):
     """The squashed outputs of paclab's network for each case in turn."""
     inputs, levels = cases.shape[1], np.zeros((len(cases), outputs))
     signals = Signals(np.zeros(inputs + 1, "u4"), np.zeros(inputs + 1, "f4"), new_record(fields(length="u4")))
-    _answer(new_network(inputs, brood.neurons[genome]), signals, brood, genome, cases, remembers, levels)
+    _answer(new_network(inputs, batch.neurons[genome]), signals, batch, genome, cases, remembers, levels)
     return 1 / (1 + np.exp(-levels.clip(-50, 50)))
 
 
@@ -75,7 +75,7 @@ def grown(overrides, inputs, outputs, seed, generations=25):
     population = Population(config(overrides).evolution, inputs, outputs, seed)
     for generation in range(generations):
         population.step(
-            population.brood.links + np.random.default_rng(generation).random(len(population.brood.links)),
+            population.batch.links + np.random.default_rng(generation).random(len(population.batch.links)),
             seed + generation,
         )
     return population
@@ -83,16 +83,16 @@ def grown(overrides, inputs, outputs, seed, generations=25):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_network_agrees_with_neat_pythons(seed):
-    brood = grown(f"{GROWING} evolution.add_recurrent_link=0", 6, 4, seed).brood
-    assert np.median(brood.neurons) > 12
+    batch = grown(f"{GROWING} evolution.add_recurrent_link=0", 6, 4, seed).batch
+    assert np.median(batch.neurons) > 12
     cases = np.random.default_rng(seed).normal(size=(5, 6))
     for genome in range(30):
         theirs = neat.nn.FeedForwardNetwork(
             [*range(FIRST_INPUT, FIRST_INPUT + 6)],
             [*range(FIRST_OUTPUT, FIRST_OUTPUT + 4)],
-            node_evals(brood.genome(genome)),
+            node_evals(batch.genome(genome)),
         )
-        assert answers(brood, genome, cases, 4) == pytest.approx(
+        assert answers(batch, genome, cases, 4) == pytest.approx(
             np.array([theirs.activate(case) for case in cases]), abs=1e-5
         )
 
@@ -106,7 +106,7 @@ def test_recurrent_links_agree_with_neat_pythons():
         np.array([[1.0], [1.0], [0.0], [-2.0], [1.0]]),
     )
     theirs = neat.nn.RecurrentNetwork([FIRST_INPUT], [first, second], node_evals(genes))
-    ours = answers(brood_of([genes]), 0, cases, 2)
+    ours = answers(batch_of([genes]), 0, cases, 2)
     assert ours == pytest.approx(np.array([theirs.activate(case) for case in cases]), abs=1e-6)
     assert ours[0, 0] != ours[1, 0]
 
@@ -117,14 +117,14 @@ def test_xor_evolves_a_working_hidden_neuron():
     settings += " evolution.mutation_spread=3 evolution.add_neuron=0.2"
     population = Population(config(settings).evolution, 2, 1, 0)
     for generation in range(300):
-        brood = population.brood
-        errors = np.array([answers(brood, genome, cases, 1, remembers=False)[:, 0] - wanted for genome in range(150)])
+        batch = population.batch
+        errors = np.array([answers(batch, genome, cases, 1, remembers=False)[:, 0] - wanted for genome in range(150)])
         if np.abs(errors).max(axis=1).min() < 0.3:
             break
         population.step(4 - (errors**2).sum(axis=1), generation)
     best = np.abs(errors).max(axis=1).argmin()
     assert np.abs(errors[best]).max() < 0.3
-    assert brood.neurons[best] > 1
+    assert batch.neurons[best] > 1
 
 
 @given(st.integers(0, 2**32), st.sampled_from([4, 7, 30]), st.sampled_from([0, 1, 5]))
@@ -134,14 +134,14 @@ def test_breeding_keeps_genomes_well_formed(seed, size, elitism):
     population = Population(settings, 3, 2, seed)
     for generation in range(15):
         population.step(np.random.default_rng(seed + generation).integers(3, size=size) ** 8.0, seed + generation)
-    brood = population.brood
-    assert len(brood.links) == size
+    batch = population.batch
+    assert len(batch.links) == size
     for genome in range(size):
-        genes = brood.genome(genome)
+        genes = batch.genome(genome)
         ends = genes[["target", "source"]].tolist()
         neurons, links = wiring(genes)
         assert ends == sorted(set(ends))
-        assert (len(neurons), len(links)) == (brood.neurons[genome], brood.links[genome])
+        assert (len(neurons), len(links)) == (batch.neurons[genome], batch.links[genome])
         assert len(neurons) <= 2 + 3
         assert {end for link in links for end in link[:2] if end >= FIRST_HIDDEN} <= dict(neurons).keys()
 
@@ -158,9 +158,9 @@ def test_crossover_mixes_two_parents():
         population = Population(
             config(f"{still} evolution.initial_links=null evolution.crossover_rate={rate}").evolution, 9, 1, 0
         )
-        parents = np.array([population.brood.genome(genome)["weight"][1:] for genome in range(150)])
+        parents = np.array([population.batch.genome(genome)["weight"][1:] for genome in range(150)])
         population.step(np.arange(150.0), 0)
-        children = [population.brood.genome(genome)["weight"][1:] for genome in range(150)]
+        children = [population.batch.genome(genome)["weight"][1:] for genome in range(150)]
         givers = [np.count_nonzero((parents == child).any(axis=1)) for child in children]
         assert all((parents == child).any(axis=0).all() for child in children)
         assert max(givers) == 1 + mixes
@@ -175,14 +175,14 @@ def trained(overrides, generations=5):
 
 
 @pytest.mark.parametrize("ai", ["windowed", "global", "vector", "console"])
-def test_the_pilot_plays_the_network_on_the_environments_inputs(ai):
+def test_the_policy_plays_the_network_on_the_environments_inputs(ai):
     """Its cached and incremental sums give the moves that plain sums over all inputs give."""
     trainer = trained(f"experiment=aipac ai={ai} ghosts=aipac rules.release_ticks=9 inputs.normalize=true {GROWING}", 8)
     champion, episode = trainer.champion, max(trainer.validation, key=lambda episode: episode.score)
     env = PacManEnv(ai=ai, ghosts="aipac", rules={"release_ticks": 9})
     actions = ["UDLR".index(action) for action in episode.actions]
     seen = [env.reset(seed=episode.episode_seed)[0]] + [env.step(action)[0] for action in actions]
-    outputs = answers(champion.pilot(trainer.world).brood, 0, np.array(seen[:-1], float), 4)
+    outputs = answers(champion.policy(trainer.world).batch, 0, np.array(seen[:-1], float), 4)
     assert episode.score > 100
     assert outputs[np.arange(len(actions)), actions] == pytest.approx(outputs.max(axis=1), abs=1e-4)
 

@@ -5,10 +5,11 @@ import pytest
 from helpers import QUICK, logs, run_folders
 from msgspec.structs import asdict, replace
 
-from pipeline.agents import greedy, neat
+from pipeline.agents import greedy
 from pipeline.config.compose import compose_sweep
 from pipeline.config.schema import Config
 from pipeline.games import identify
+from pipeline.learning import policy
 from pipeline.sweep.plan import plan_sweep
 from pipeline.teams import chokepoint
 from sim.capture import maps
@@ -30,7 +31,7 @@ def with_new_setting(settings, value):
 
 @pytest.mark.parametrize("overrides", [PACMAN, "agent=fsm ghosts=astar", "agent=mcts", CAPTURE])
 def test_a_new_setting_at_its_default_leaves_the_identity_alone_in_every_group(overrides, monkeypatch):
-    monkeypatch.setattr(vector, "OPTIONS", (*vector.OPTIONS, "novelty"))
+    monkeypatch.setattr(vector, "READS", (*vector.READS, "inputs.novelty"))
     [config] = compose_sweep(overrides.split())
     run = identify(config)
     counted = {key.partition(".")[0] for key in run.settings}
@@ -57,11 +58,11 @@ def test_a_part_takes_on_the_version_of_what_it_is_built_on(monkeypatch, base, o
     assert setup_of(overrides) != before
 
 
-def test_raising_neats_version_plays_a_saved_champion_again(paclab, monkeypatch):
+def test_raising_the_networks_version_plays_a_saved_champion_again(paclab, monkeypatch):
     assert paclab(QUICK, "out=trained")[0] == 0
     command = f"agent=saved agent.run={run_folders('trained')[0]} episodes=1"
     assert ["1 played" in paclab(command)[1] for _ in range(2)] == [True, False]
-    monkeypatch.setattr(neat, "VERSION", neat.VERSION + 1)
+    monkeypatch.setattr(policy, "VERSION", policy.VERSION + 1)
     assert "1 played" in paclab(command)[1]
 
 

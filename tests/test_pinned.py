@@ -14,10 +14,10 @@ from helpers import QUICK, ROOT, logs, run_folders
 
 import analysis
 from analysis.__main__ import main
-from pipeline.evolution.snapshot import Snapshot
+from pipeline.learning.state import TrainingState
+from pipeline.results.checkpoint import unpack
 from pipeline.results.identity import digest
-from pipeline.results.journal import unpack
-from pipeline.results.store import SNAPSHOT
+from pipeline.results.store import POPULATION
 
 PINS = json.loads((ROOT / "tests/pins.json").read_text())
 SWEEPS = [
@@ -49,4 +49,4 @@ def test_runs_of_format_1_still_open(paclab):
         assert paclab(f"replay {folder} --gif replay.gif")[0] == 0
     [neat] = Path("outputs").glob("neat_*")
     assert paclab(f"agent=saved agent.run={neat} episodes=1 out=saved")[0] == 0
-    assert unpack(neat / SNAPSHOT, Snapshot)
+    assert unpack(neat / POPULATION, TrainingState)

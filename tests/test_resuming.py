@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from helpers import QUICK, assert_same_logs, logs, run_folders, start_pipeline, wait_for
 
-from pipeline.results import journal, store
+from pipeline.results import checkpoint, store
 
 LONG = "maze=small evolution.generations=1000000 evolution.stop_at_ceiling=false"
 
@@ -32,7 +32,7 @@ def members(session):
 )
 def test_a_run_interrupted_again_and_again_ends_as_one_left_alone(paclab, monkeypatch, settings):
     paclab(settings, "out=alone")
-    save, saves = journal.Journal.save, []
+    save, saves = checkpoint.Checkpoint.save, []
 
     def save_then_stop(self, *state):
         self.due = 0
@@ -40,7 +40,7 @@ def test_a_run_interrupted_again_and_again_ends_as_one_left_alone(paclab, monkey
         if self.folder and len(saves.append(self) or saves) % 3 == 0:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(journal.Journal, "save", save_then_stop)
+    monkeypatch.setattr(checkpoint.Checkpoint, "save", save_then_stop)
     codes = [paclab(settings)[0] for _ in range(16)]
     assert (codes[0], codes[-1]) == (130, 0), "each attempt gets three steps further"
     assert_same_logs("alone", "outputs")

@@ -4,13 +4,13 @@ import pytest
 import scipy.optimize
 from helpers import only_tests, run_folders
 
-from pipeline.planning import program
-from pipeline.planning.route import SOLVED_BOARDS, plan_route
+from pipeline.agents.planning import program
+from pipeline.agents.planning.route import SOLVED_BOARDS, plan_route
 from sim.mazes.files import parse_cells, parse_text
 from sim.mazes.generator import random_maze
 from sim.mazes.tables import compile_maze
 from sim.pacman.driver import Driver
-from sim.pacman.world import Ghosts, Rules, build_world
+from sim.pacman.world import Ghosts, build_world, named_rules
 
 LOOPS = parse_cells("%%%%%%%\n%P....%\n%.%.%o%\n%.....%\n%%%%%%%")
 
@@ -21,7 +21,7 @@ def room(width, height):
 
 def ending(layouts, board=0):
     """The score after a board's route."""
-    world = build_world(layouts, Rules(), Ghosts())
+    world = build_world(layouts, named_rules(), Ghosts())
     driver = Driver(world)
     driver.reset(0, board)
     for direction in plan_route(world.maze, board):
@@ -58,7 +58,7 @@ def test_only_a_runs_first_mazes_go_to_the_solver(solves):
     assert (ending(layouts, SOLVED_BOARDS), solves) == (layouts[-1].ceiling, [])
     assert len(plan_route(compile_maze(layouts), SOLVED_BOARDS)) < 1.1 * 583  # the solver's route
     assert ending(layouts, SOLVED_BOARDS - 1) == LOOPS.ceiling
-    assert solves[0]["node_limit"] == program.MOST_NODES
+    assert solves[0]["node_limit"] == program.MAX_NODES
 
 
 def test_a_solver_that_runs_out_of_nodes_still_leaves_a_route(solves, monkeypatch):

@@ -17,7 +17,7 @@ from helpers import QUICK, assert_same_logs, run_folders, start_pipeline, wait_f
 
 from pipeline.config.compose import compose_sweep
 from pipeline.config.launcher import Launcher
-from pipeline.results.journal import unpack
+from pipeline.results.checkpoint import unpack
 from pipeline.sweep.plan import plan_sweep
 from pipeline.sweep.slurm import run_on_slurm
 from sim.settings import checked

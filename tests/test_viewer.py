@@ -24,7 +24,7 @@ from PIL import Image, ImageGrab
 
 from pipeline.results.recordings import Recording
 from pipeline.viewer.plans import views_of
-from pipeline.viewer.replay import agent_views, reel_of
+from pipeline.viewer.replay import agent_views, trajectory_of
 from sim.envs import CaptureEnv, PacManEnv
 
 CHEAP_SEARCH = "agent.simulations=10"
@@ -90,10 +90,10 @@ def test_every_replay_ends_on_its_logged_score_and_can_say_why(paclab, settings)
     assert paclab("maze=small" * ("capture" not in settings), settings, "episodes=2 -m")[0] == 0
     for recording in map(Recording, run_folders()):
         for row in recording.rows()[-4:]:
-            reel = reel_of(recording, row)
-            assert (abs(reel.score), reel.is_over) == (abs(row["score"]), True)
-        for view in agent_views(recording, row, reel) + views_of(reel):
-            assert all(view(frame, 2.0)[1] for frame in (0, reel.last // 2, reel.last))
+            trajectory = trajectory_of(recording, row)
+            assert (abs(trajectory.score), trajectory.is_over) == (abs(row["score"]), True)
+        for view in agent_views(recording, row, trajectory) + views_of(trajectory):
+            assert all(view(frame, 2.0)[1] for frame in (0, trajectory.last // 2, trajectory.last))
 
 
 def test_a_replay_that_does_not_fit_its_log_is_refused(paclab):
@@ -119,8 +119,10 @@ def test_a_gif_of_a_whole_game_is_small(paclab, settings):
 def test_sprites_glide_through_the_tunnel_and_the_gate(paclab):
     paclab("agent=tour ghosts=aipac maze=small rules.release_ticks=5 ghosts.speed=0.3 episodes=1")
     recording = Recording(run_folders()[0])
-    reel = reel_of(recording, recording.pick())
-    moments = [reel.moment(frame, quarter / 4) for frame in range(1, reel.last + 1) for quarter in range(1, 5)]
+    trajectory = trajectory_of(recording, recording.pick())
+    moments = [
+        trajectory.moment(frame, quarter / 4) for frame in range(1, trajectory.last + 1) for quarter in range(1, 5)
+    ]
     steps = np.diff([[(actor.x, actor.y) for actor in scene.actors] for scene in moments], axis=0)
     assert np.abs((steps + 9.5) % 19 - 9.5).max() < 0.2
 
@@ -158,9 +160,9 @@ def test_keyboard_play_remembers_an_early_turn_and_is_logged(paclab, screen):
     screen.xdotool("keyup", "w", "key", "q")
     assert "logged in" in game.communicate(timeout=60)[0]
     [episode] = only_tests().itertuples()
-    reel = reel_of(Recording(run_folders()[0]), episode._asdict())
+    trajectory = trajectory_of(Recording(run_folders()[0]), episode._asdict())
     assert (episode.agent, episode.actions[0], episode.end) == ("human", "L", "stall")
-    assert reel.scene(reel.last).actors[-1].y < reel.scene(0).actors[-1].y
+    assert trajectory.scene(trajectory.last).actors[-1].y < trajectory.scene(0).actors[-1].y
 
 
 def test_keyboard_play_steers_one_of_a_capture_team(paclab, screen):
@@ -171,8 +173,8 @@ def test_keyboard_play_steers_one_of_a_capture_team(paclab, screen):
     screen.xdotool("key", "Escape")
     game.communicate(timeout=60)
     [[match]] = (log.itertuples() for log in logs(name="matches").values())
-    reel = reel_of(Recording(run_folders()[0]), match._asdict())
-    assert (match.team, reel.scene(24).actors[0].x - reel.scene(0).actors[0].x) == ("human+baseline", 4)
+    trajectory = trajectory_of(Recording(run_folders()[0]), match._asdict())
+    assert (match.team, trajectory.scene(24).actors[0].x - trajectory.scene(0).actors[0].x) == ("human+baseline", 4)
 
 
 def test_the_replay_window_pauses_steps_rewinds_and_explains(paclab, screen):

@@ -30,12 +30,12 @@ def _curves(setups: Sequence[Setup], along: str, column: str) -> Figure:
     figure, groups = series_panels(setups)
     for axes, series in groups:
         for setup, label, style in series:
-            courses = [run.course[along] / (1e6 if along == "ticks" else 1) for run in setup.runs]
-            first, last = max(course[0] for course in courses), max(course[-1] for course in courses)
+            histories = [run.history[along] / (1e6 if along == "ticks" else 1) for run in setup.runs]
+            first, last = max(history[0] for history in histories), max(history[-1] for history in histories)
             steps = first + (last - first) * np.linspace(0, 1, POINTS) ** 2
             values = [
-                run.course[column][np.searchsorted(course, steps, "right") - 1]
-                for run, course in zip(setup.runs, courses)
+                run.history[column][np.searchsorted(history, steps, "right") - 1]
+                for run, history in zip(setup.runs, histories)
             ]
             low, middle, high = np.percentile(values, (0, 50, 100), axis=0)
             looks = {"color": style.colour, "linestyle": style.dashes, "marker": style.marker, "markevery": [-1]}

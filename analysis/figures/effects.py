@@ -10,18 +10,18 @@ from analysis.contests import Contest
 from analysis.effects import Effect
 from analysis.figures.canvas import PALETTE, Picture, label_rows, rows_axes, wrapped
 
-MOST_ROWS = 60
+MAX_ROWS = 60
 
 
 def flag_effects(found: Sequence[Effect]) -> Picture:
-    shown = found[:MOST_ROWS]
+    shown = found[:MAX_ROWS]
     names = [f"{each.change} ({each.before.name})" for each in shown]
     figure = _forest(
         names, [each.size for each in shown], [each.interval for each in shown], "change in mean test score"
     )
     note = "Each setting's effect, with its 95% interval, starting from the set-up in brackets."
     return Picture(
-        "flag_effects", "Effect of each flag", note + f" The first {MOST_ROWS}." * (len(found) > MOST_ROWS), figure
+        "flag_effects", "Effect of each flag", note + f" The first {MAX_ROWS}." * (len(found) > MAX_ROWS), figure
     )
 
 

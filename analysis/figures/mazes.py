@@ -8,7 +8,7 @@ from matplotlib.colors import ListedColormap
 
 from analysis.figures.canvas import Picture, panels, wrapped
 from analysis.setups import Setup
-from analysis.traces import MOST_EPISODES, Footprints, footprints
+from analysis.traces import MAX_EPISODES, Footprints, footprints
 from sim.mazes.layout import GATE, TILE, WALL
 
 
@@ -22,7 +22,7 @@ def maze_maps(setups: Sequence[Setup], note: str) -> Picture:
         _draw(left, found, np.column_stack([foods["column"], foods["row"]]), found.left[found.left > 0], "dots left")
         went.set_ylabel(wrapped(setup.name, 36))
     figure.set_layout_engine("constrained", w_pad=0.12)
-    text = f"Per episode, over up to {MOST_EPISODES} test episodes on each set-up's first maze. {note}"
+    text = f"Per episode, over up to {MAX_EPISODES} test episodes on each set-up's first maze. {note}"
     return Picture("maps", "Maze maps", text, figure)
 
 

@@ -7,11 +7,11 @@ from matplotlib.collections import LineCollection
 
 from analysis.figures.canvas import PALETTE, Picture, draw_ceilings, legend_beside, panels, series_panels, wrapped
 from analysis.setups import Setup
-from pipeline.evolution.champion import read_champion
-from pipeline.evolution.diagram import MOST_LINKS, diagram_of
+from pipeline.learning.champion import read_champion
+from pipeline.learning.diagram import MAX_LINKS, diagram_of
 from pipeline.results.store import CHAMPION
 
-MOST_NAMED_INPUTS = 24
+MAX_NAMED_INPUTS = 24
 
 
 def links_against_score(setups: Sequence[Setup]) -> Picture:
@@ -54,11 +54,11 @@ def champions(setups: Sequence[Setup], note: str) -> Picture:
         inputs = sum(x == 0 for x, _ in diagram.places.values())
         for number, name in diagram.names.items():
             x, y = diagram.places[number]
-            if x or inputs <= MOST_NAMED_INPUTS:
+            if x or inputs <= MAX_NAMED_INPUTS:
                 axes.text(x + (0.03 if x else -0.03), y, name, ha="left" if x else "right", va="center", fontsize=7 + x)
         size = f"links: {len(champion.links)}, neurons: {len(champion.neurons)}"
         axes.set(xlim=(-0.13, 1.18), ylim=(1.02, -0.02))
         axes.set_title(f"{wrapped(setup.name, 50)}\n{size}", fontsize=9)
         axes.set_axis_off()
-    text = f"Each set-up's best run: inputs at the left, and up to {MOST_LINKS} links, positive in blue. {note}"
+    text = f"Each set-up's best run: inputs at the left, and up to {MAX_LINKS} links, positive in blue. {note}"
     return Picture("champions", "Champions' networks", text, figure)

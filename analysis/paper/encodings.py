@@ -19,7 +19,7 @@ PUBLISHED_BEST = 2600  # without ghosts
 def _rows(setups: list[Setup]) -> list[Row]:
     rows = [
         {
-            "preset": setup.settings.get("experiment", "defaults") if setup.evolves else "-",
+            "preset": setup.settings.get("experiment", "defaults") if setup.learns else "-",
             "agent": setup.settings.get("ai", setup.settings["agent"]),
             "generations": str(setup.settings.get("evolution.generations", "-")),
         }

@@ -7,7 +7,7 @@ import numpy as np
 from analysis.setups import Setup
 from analysis.statistics import Interval, Sample, difference_interval
 from analysis.tables import span
-from pipeline.results.labels import spelt
+from pipeline.results.labels import to_text
 
 Row = dict[str, str]
 
@@ -18,7 +18,9 @@ class Evidence(NamedTuple):
     def all(self, conditions: str) -> list[Setup]:
         """Those with these settings, as in "ai=vector ghosts=none"; null stands for an absent one."""
         wanted = [condition.split("=") for condition in conditions.split()]
-        return [setup for setup in self.setups if all(spelt(setup.settings.get(key)) == value for key, value in wanted)]
+        return [
+            setup for setup in self.setups if all(to_text(setup.settings.get(key)) == value for key, value in wanted)
+        ]
 
     def one(self, conditions: str) -> Setup:
         [setup] = self.all(conditions)

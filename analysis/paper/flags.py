@@ -46,8 +46,8 @@ def _links(setup: Setup) -> Sample:
 
 def _speeds(setup: Setup) -> Sample:
     """Millions of ticks per CPU second, from the generations that are kept in memory."""
-    courses = [run.course for run in setup.runs]
-    speeds = [each["ticks"][-1] / (each["generation"][-1] + 1) / np.median(each["cpu_seconds"]) for each in courses]
+    histories = [run.history for run in setup.runs]
+    speeds = [each["ticks"][-1] / (each["generation"][-1] + 1) / np.median(each["cpu_seconds"]) for each in histories]
     return Sample(np.array(speeds) / 1e6, RUN)
 
 

@@ -46,7 +46,7 @@ PUBLISHED = {
 def _inputs(overrides: str) -> int:
     [config] = compose_sweep(["ghosts=aipac", *overrides.split()])
     world = build_world(load_mazes("default"), config.rules, config.ghosts)
-    return int(build_encoder(config.ai.name, world, config.inputs, frame_of(world)).size)
+    return int(build_encoder(config.ai, world, config.inputs, frame_of(world)).size)
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:

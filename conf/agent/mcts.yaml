@@ -1,7 +1,7 @@
 # paclab's own tree search. Costs are in points.
 name: mcts
 simulations: 900 # for each search
-exploration: 2000.0 # the weight of doubt in the upper confidence bound
+exploration: 2000.0 # the weight of the exploration term in the upper confidence bound
 expand_after: 200 # visits to a node before the tree grows below it
 greedy_backup: true # value a node as its most visited child, not as its mean
 stride: 4 # it searches at each junction, and at least this often in ticks

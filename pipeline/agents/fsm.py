@@ -3,22 +3,28 @@
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
+import numpy as np
 from msgspec import Meta
 
-from pipeline.agents import Named, greedy
+from pipeline.agents import greedy
+from pipeline.config.schema import Config
+from sim.chance import PlayerSeeds
 from sim.directions import draw_direction
+from sim.drawing.colours import ORANGE, WHITE
+from sim.drawing.marks import Explanation, Mark, centres
 from sim.jit import Array, Record, fields, new_record, rule
 from sim.mazes.distances import FAR, nearest_ways, position_distances
+from sim.pacman.episodes import Agent
 from sim.pacman.state import Game, Mode
 from sim.pacman.threats import blue_left
 from sim.pacman.world import World
+from sim.parts import PartOptions, implements
 
 VERSION = 1
-NEEDS_GHOSTS = ("sight", "flash")
 Ticks = Annotated[float, Meta(ge=0, le=10_000)]
 
 
-class Options(Named, frozen=True):
+class Options(PartOptions, frozen=True):
     sight: Ticks | None
     flash: Ticks
 
@@ -29,6 +35,7 @@ class State(IntEnum):
     EVADE_GHOST = 2
 
 
+@implements(Agent)
 class StateMachine(NamedTuple):
     sight: float
     flash: float
@@ -36,8 +43,8 @@ class StateMachine(NamedTuple):
     seeker: greedy.Greedy
     mind: Record
 
-    def begin(self, world: World, game: Game, seed: int) -> None:
-        self.seeker.begin(world, game, seed)
+    def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
+        self.seeker.reset(world, game, seeds)
         self.mind.state, self.mind.blue_ends = State.SEEK_PELLETS, game.status.blue_ends
 
     def choose(self, world: World, game: Game) -> int:
@@ -52,6 +59,16 @@ class StateMachine(NamedTuple):
         spot = world.maze.spots[game.pacman.position]
         target, sign = (prey, 1) if state == State.CHASE_GHOST else (threat, -1)
         return draw_direction(self.seeker.stream, nearest_ways(self.distances, spot, spot.exits, target, sign))
+
+    def explain(self, world: World, game: Game) -> Explanation:
+        state = State(self.mind.state).name.replace("_", " ").title()
+        first = world.maze.boards[game.status.board].first
+        in_sight = first + np.flatnonzero(self.distances[game.pacman.position] <= self.sight)
+        marks = [
+            Mark("squares", centres(world, in_sight), ORANGE, 0.3),
+            Mark("text", [centres(world, game.pacman.position) - (0, 1.8)], WHITE, text=state),
+        ]
+        return Explanation(marks, f"state: {state}; orange is how far it sees")
 
 
 @rule
@@ -76,6 +93,11 @@ def _nearest(machine: StateMachine, world: World, game: Game, mode: Mode) -> tup
             if machine.distances[game.pacman.position, local] < least:
                 nearest, least = local, machine.distances[game.pacman.position, local]
     return nearest, least
+
+
+def idle(config: Config) -> tuple[str, ...]:
+    """Its settings that have no effect in this run."""
+    return () if config.ghosts.count else ("agent.sight", "agent.flash")
 
 
 def build(options: Options, world: World) -> StateMachine:

@@ -2,24 +2,25 @@
 
 from typing import NamedTuple
 
-from pipeline.agents import Named
-from sim.chance import new_stream, seed_player
+from sim.chance import PlayerSeeds, new_stream, seed_player
 from sim.directions import draw_direction, has
 from sim.jit import Array, Record, rule
 from sim.mazes.distances import FAR, food_distances, nearest_food
+from sim.pacman.episodes import Agent
 from sim.pacman.state import Game
 from sim.pacman.world import World
+from sim.parts import PartOptions, implements
 
 VERSION = 1
-Options = Named
 
 
+@implements(Agent)
 class Greedy(NamedTuple):
     distances: Array  # int16[position, food]
     stream: Record
 
-    def begin(self, world: World, game: Game, seed: int) -> None:
-        seed_player(self.stream, seed)
+    def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
+        seed_player(self.stream, seeds)
 
     def choose(self, world: World, game: Game) -> int:
         return draw_direction(self.stream, towards_food(self.distances, world, game))
@@ -39,5 +40,5 @@ def towards_food(distances: Array, world: World, game: Game) -> int:
     return best
 
 
-def build(options: Options, world: World) -> Greedy:
+def build(options: PartOptions, world: World) -> Greedy:
     return Greedy(food_distances(world.maze), new_stream())

@@ -2,23 +2,25 @@
 
 from typing import NamedTuple
 
-from pipeline.planning.search import Search, SearchOptions, cleared_level, new_search
-from sim.chance import new_stream, seed_player
+from pipeline.agents.planning.search import Search, SearchOptions, Tactics, cleared_level, new_search
+from sim.chance import PlayerSeeds, new_stream, seed_player
 from sim.directions import COUNT, MEMBERS, draw_direction, onward
 from sim.jit import Record
 from sim.pacman.state import End, Game
 from sim.pacman.world import World
+from sim.parts import implements
 
 VERSION = 1
 Options = SearchOptions
 LIFE, OUTCOME = 1500, 10_000
 
 
+@implements(Tactics)
 class Textbook(NamedTuple):
     stream: Record
 
-    def begin(self, world: World, game: Game, seed: int) -> None:
-        seed_player(self.stream, seed)
+    def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
+        seed_player(self.stream, seeds)
 
     def playout(self, world: World, future: Game) -> int:
         ways = onward(world.maze.spots[future.pacman.position].exits, future.pacman.heading)
@@ -27,7 +29,7 @@ class Textbook(NamedTuple):
     def has_seen_enough(self, game: Game, future: Game) -> bool:
         return future.status.level != game.status.level
 
-    def worth(self, world: World, game: Game, future: Game) -> float:
+    def evaluate(self, world: World, game: Game, future: Game) -> float:
         """Clearing the level wins, and any other ending loses. A stall costs a life, or it would beat dying."""
         status = future.status
         won = cleared_level(world, game, future)

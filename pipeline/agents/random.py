@@ -2,25 +2,26 @@
 
 from typing import NamedTuple
 
-from pipeline.agents import Named
-from sim.chance import below, new_stream, seed_player
+from sim.chance import PlayerSeeds, below, new_stream, seed_player
 from sim.jit import Record
+from sim.pacman.episodes import Agent
 from sim.pacman.state import Game
 from sim.pacman.world import World
+from sim.parts import PartOptions, implements
 
 VERSION = 1
-Options = Named
 
 
+@implements(Agent)
 class RandomAgent(NamedTuple):
     stream: Record
 
-    def begin(self, world: World, game: Game, seed: int) -> None:
-        seed_player(self.stream, seed)
+    def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
+        seed_player(self.stream, seeds)
 
     def choose(self, world: World, game: Game) -> int:
         return below(self.stream, 4)
 
 
-def build(options: Options, world: World) -> RandomAgent:
+def build(options: PartOptions, world: World) -> RandomAgent:
     return RandomAgent(new_stream())

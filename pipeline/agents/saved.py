@@ -4,23 +4,23 @@ from pathlib import Path
 
 import msgspec
 
-from pipeline.agents import Named, neat
-from pipeline.evolution.champion import Champion, read_champion
-from pipeline.evolution.pilot import Pilot
+from pipeline.learning import policy
+from pipeline.learning.champion import Champion, read_champion
 from pipeline.results import store
 from sim.errors import InputError
 from sim.pacman.world import World
+from sim.parts import PartOptions
 
 VERSION = 1
 
 
-class Options(Named, frozen=True):
+class Options(PartOptions, frozen=True):
     run: str | None
 
     @property
     def file(self) -> Path:
         if self.run is None:
-            raise InputError("agent=saved needs agent.run=FOLDER, the folder of a finished NEAT run.")
+            raise InputError("agent=saved needs agent.run=FOLDER, the folder of a finished run that trained a network.")
         path = Path(self.run).expanduser()
         return path if path.is_file() else path / store.CHAMPION
 
@@ -38,5 +38,6 @@ def fingerprint(options: Options) -> object:
     return msgspec.json.decode(options.file.read_bytes())
 
 
-def build(champion: Champion, world: World) -> Pilot:
-    return neat.build(champion, world)
+def build(champion: Champion, world: World) -> policy.NetworkPolicy:
+    """The champion's network, ready to play."""
+    return champion.policy(world)

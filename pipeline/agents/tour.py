@@ -4,25 +4,30 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.agents import Named, greedy
-from pipeline.planning.route import plan_route, solver_version
-from sim.chance import new_stream
+from pipeline.agents import greedy
+from pipeline.agents.planning.route import plan_route, solver_version
+from sim.chance import PlayerSeeds, new_stream
+from sim.drawing.colours import YELLOW
+from sim.drawing.marks import Explanation, Mark, centres
 from sim.jit import Array, Record, fields, new_record
+from sim.pacman.episodes import Agent
 from sim.pacman.state import Game
 from sim.pacman.world import World
+from sim.parts import PartOptions, implements
 
 VERSION = 2
-Options = Named
+SHOWN_TICKS = 60  # of its route, in the viewer
 
 
+@implements(Agent)
 class Tour(NamedTuple):
     directions: Array  # uint8: the routes of all boards, end to end
     starts: Array  # int64[board + 1]
     cursor: Record
     seeker: greedy.Greedy  # takes over after a death
 
-    def begin(self, world: World, game: Game, seed: int) -> None:
-        self.seeker.begin(world, game, seed)
+    def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
+        self.seeker.reset(world, game, seeds)
         self.cursor.deaths = game.status.deaths
 
     def choose(self, world: World, game: Game) -> int:
@@ -32,12 +37,21 @@ class Tour(NamedTuple):
             return self.directions[step]
         return self.seeker.choose(world, game)
 
+    def explain(self, world: World, game: Game) -> Explanation:
+        status, position, ahead = game.status, game.pacman.position, []
+        first = self.starts[status.board] + status.tick - status.level_start
+        for direction in self.directions[first : self.starts[status.board + 1]][:SHOWN_TICKS]:
+            position = world.maze.spots["next"][position, direction]
+            ahead.append(position)
+        route = Mark("squares", centres(world, np.array(ahead, int)), YELLOW, 0.3)
+        return Explanation([route], f"the next {SHOWN_TICKS} ticks of its route")
 
-def fingerprint(options: Options) -> object:
+
+def fingerprint(options: PartOptions) -> object:
     return solver_version()
 
 
-def build(options: Options, world: World) -> Tour:
+def build(options: PartOptions, world: World) -> Tour:
     rules = world.rules
     if rules.ghosts and (rules.lives > 1 or rules.extra_life_score):
         seeker = greedy.build(options, world)

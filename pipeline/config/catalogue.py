@@ -14,16 +14,14 @@ from omegaconf.errors import OmegaConfBaseException
 
 from pipeline.config.hydra_names import is_hydras
 from pipeline.config.yaml_files import Tree, dotted, joined, read_yaml
+from sim.conf import CONF
 from sim.errors import InputError, read_text
-
-_INSTALLED = Path(__file__).parents[1] / "conf"
-CONF = _INSTALLED if _INSTALLED.exists() else Path(__file__).parents[2] / "conf"
 
 BORROWED = {"test_maze": "maze", "opponent": "team"}  # groups whose options are another's files
 _HYDRA_KEYS = {"test_maze": "+maze@test_maze", "opponent": "team@opponent"}
 # Hydra does not tell which file a value came from, so the copy of a user's file lists its settings under this key.
 _WRITTEN = "_written_"
-_MOST_NAMED = 5
+_MAX_NAMED = 5
 
 
 class Catalogue:
@@ -63,7 +61,7 @@ class Catalogue:
         found = {path for pattern in (".", "*", "hydra/*") for path in _yaml_files(folder, pattern)}
         unread = [str(path) for path in sorted(found - set(self.files.values()))]
         if unread:
-            names = ", ".join(unread[:_MOST_NAMED]) + (" and more" if len(unread) > _MOST_NAMED else "")
+            names = ", ".join(unread[:_MAX_NAMED]) + (" and more" if len(unread) > _MAX_NAMED else "")
             place = f"A preset belongs in {folder / 'experiment'}, and any other file in the folder of its group."
             print(f"Not read: {names}. {place}", file=sys.stderr)
 

@@ -14,14 +14,14 @@ from pipeline.config.catalogue import Catalogue
 from pipeline.config.interpolation import resolved
 from pipeline.config.layers import MAZES, Settings, grids, setups
 from pipeline.config.overrides import MAX_SETUPS, check_sweep_size, parse_axis, parse_seeds
-from pipeline.config.schema import GAME_GROUPS, PLAYERS, Config, budget_name, typed_config
+from pipeline.config.schema import GAME_GROUPS, Config, budget_name, typed_config
 from pipeline.config.yaml_files import Tree, dotted
-from pipeline.users.references import is_reference
-from pipeline.users.signature import default_arguments
+from pipeline.parts import PLAYERS, part_named
+from pipeline.references import is_reference
 from sim.errors import InputError, unknown, warn
 
 Written = dict[str, set[str]]  # each key that the user wrote, and the keys of a run through which it can act
-Defaults = Callable[[str, float | None], Tree]  # `default_arguments`, remembered for one sweep
+Defaults = Callable[[str, float | None], Tree]  # `_default_arguments`, remembered for one sweep
 
 
 class Sweep(NamedTuple):
@@ -49,7 +49,7 @@ def read_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path
     catalogue, now = Catalogue(config_dir), datetime.now()
     typed = [parse_axis(override, catalogue) for override in overrides]
     drafts: list[Draft] = []
-    defaults = cache(default_arguments)
+    defaults = cache(_default_arguments)
     for grid in grids(typed, multirun, catalogue):
         check_sweep_size(grid.size())
         if len(drafts) + grid.size("seed") > MAX_SETUPS:
@@ -140,6 +140,11 @@ def _located(error: InputError, draft: Draft) -> InputError:
         if place and str(error).startswith((f"{key}=", f"{key}: ", f"unknown {key} ", f"unknown setting '{key}'")):
             return InputError(f"{place}: {error}")
     return error
+
+
+def _default_arguments(reference: str, seconds: float | None) -> Tree:
+    part = part_named("agent", reference)
+    return part.defaults(reference, seconds) if part.defaults else {}
 
 
 def _seat_users(tree: Tree, values: Tree, defaults: Defaults) -> None:

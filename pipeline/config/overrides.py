@@ -16,9 +16,10 @@ from pipeline.config.aipac_names import is_aipacs, translate
 from pipeline.config.catalogue import Catalogue
 from pipeline.config.hydra_names import GRID, SYNONYMS, is_hydras, refusal, translate_hydra
 from pipeline.config.interpolation import resolved
-from pipeline.config.schema import MAX_SEED, PLAYERS
+from pipeline.config.schema import MAX_SEED
 from pipeline.config.yaml_files import SLURM_TEXT, SLURM_WORDS, SWEEPER_PARAMS, Tree, dotted
-from pipeline.users.references import is_reference
+from pipeline.parts import PLAYERS
+from pipeline.references import is_reference
 from sim.errors import InputError
 
 MAX_RUNS, MAX_SETUPS = 100_000, 5000

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from pipeline.config.aipac_names import read_parameter_file
-from pipeline.config.catalogue import CONF, Catalogue
+from pipeline.config.catalogue import Catalogue
 from pipeline.config.overrides import Axis, parse_axis, settings_of
 from pipeline.config.yaml_files import SWEEPER_PARAMS, Tree, dotted, read_yaml
+from sim.conf import CONF
 from sim.errors import InputError, unknown
 
 Layer = list[Axis]  # the overrides from one source

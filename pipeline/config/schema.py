@@ -9,29 +9,23 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 
-from pipeline.agents import agent_module
 from pipeline.config.launcher import Launcher
-from pipeline.teams import team_module
-from pipeline.users.references import UserOptions, file_of, is_reference
+from pipeline.parts import KINDS, PLAYERS
+from pipeline.references import UserOptions, file_of, is_reference
+from sim.capture import field
 from sim.capture.field import CaptureRules
+from sim.conf import rule_books
 from sim.errors import InputError
-from sim.pacman.inputs.options import Inputs
+from sim.pacman import world
+from sim.pacman.inputs.options import Generations, Inputs
 from sim.pacman.world import Ghosts, Rules
+from sim.parts import checked_options
 from sim.settings import Settings, Share, checked
 
 MAX_SEED = 2**32 - 1
 
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Size = Annotated[float, Meta(ge=0, le=1000)]
-
-
-Generations = Annotated[int, Meta(ge=1, le=1_000_000)]
-
-
-class Encoding(Settings, frozen=True):
-    name: str
-    generations: Generations = 6000
-    generations_with_ghosts: Generations = 2000
 
 
 class Control(Settings, frozen=True):
@@ -69,6 +63,7 @@ class Evolution(Settings, frozen=True):
     weight_replace_rate: Share
     response_mutation_rate: Share
     response_perturbation: Size
+    ticks: Annotated[int, Meta(ge=1, le=10**15)] | None = None
 
 
 class MazeChoice(Settings, frozen=True, omit_defaults=True):
@@ -91,11 +86,11 @@ class Config(Settings, frozen=True, kw_only=True):
     episodes: Annotated[int, Meta(ge=1, le=100_000)]
     # Each group is checked on its own, so that an error can name it.
     agent: Any  # that agent's `Options`
-    ai: Encoding
+    ai: Any  # that encoding's `Options`
     inputs: Inputs
     control: Control
     evolution: Evolution
-    ghosts: Ghosts
+    ghosts: Any  # those ghosts' `Options`
     rules: Any  # Rules or CaptureRules
     maze: MazeChoice
     test_maze: MazeChoice | None = None
@@ -108,38 +103,31 @@ class Config(Settings, frozen=True, kw_only=True):
     experiment: str | None = None
 
 
-GROUPS: dict[str, type[Settings]] = {
-    "ai": Encoding,
+GROUPS: dict[str, type[Settings]] = {  # those that are no part's
     "inputs": Inputs,
     "control": Control,
     "evolution": Evolution,
-    "ghosts": Ghosts,
     "referee": Referee,
     "maze": MazeChoice,
     "test_maze": MazeChoice,
     "launcher": Launcher,
 }
-
-
-RULES: dict[str, type[Settings]] = {"pacman": Rules, "capture": CaptureRules}
+BASE_RULES = {"pacman": world.BASE_RULES, "capture": field.BASE_RULES}
 GAME_GROUPS = {
     "pacman": ("agent", "ai", "inputs", "control", "evolution", "ghosts", "test_maze"),
     "capture": ("team", "opponent", "referee"),
 }
-PLAYERS = {"agent": agent_module, "team": team_module, "opponent": team_module}
 
 
 def typed_config(values: Mapping[str, Any]) -> Config:
-    ai, ghosts = checked(Encoding, values["ai"], "ai"), checked(Ghosts, values["ghosts"], "ghosts")
-    if isinstance(evolution := values["evolution"], dict) and evolution.get("generations") is None:
-        values = {**values, "evolution": evolution | {"generations": getattr(ai, budget_name(ghosts))}}
-    groups = {key: checked(schema, values[key], key) for key, schema in GROUPS.items() if key in values}
-    groups |= {key: _player(key, values[key]) for key in PLAYERS}
-    game, rules = values["game"], values["rules"]
-    if isinstance(rules, dict) and ("max_moves" in rules) != (game == "capture"):
-        other = "pacman" if game == "capture" else "capture"
-        raise InputError(f"rules={rules.get('name')} are for game={other}, not game={game}.")
-    return checked(Config, {**values, **groups, "rules": checked(RULES.get(game, Rules), rules, "rules")})
+    """A composed tree of settings as a checked `Config`."""
+    groups = {group: _part_options(group, values[group]) for group in KINDS}
+    evolution = values["evolution"]
+    if isinstance(evolution, dict) and evolution.get("generations") is None:
+        budget = getattr(groups["ai"], budget_name(groups["ghosts"]))
+        values = {**values, "evolution": evolution | {"generations": budget}}
+    groups |= {group: checked(schema, values[group], group) for group, schema in GROUPS.items() if group in values}
+    return checked(Config, {**values, **groups, "rules": _rules(values["game"], values["rules"])})
 
 
 def budget_name(ghosts: Ghosts) -> str:
@@ -147,10 +135,20 @@ def budget_name(ghosts: Ghosts) -> str:
     return "generations_with_ghosts" if ghosts.count else "generations"
 
 
-def _player(group: str, values: Any) -> Settings:
-    if not isinstance(values, dict) or not isinstance(values.get("name"), str):
-        raise InputError(f"the YAML file of {group} needs a `name`.")
-    if is_reference(values["name"]):
+def _part_options(group: str, values: Any) -> Any:
+    if group in PLAYERS and isinstance(values, dict) and is_reference(values.get("name")):
         file_of(values["name"])
         return UserOptions(values["name"], {key: value for key, value in values.items() if key != "name"})
-    return checked(PLAYERS[group](values.get("module") or values["name"]).Options, values, group)
+    return checked_options(KINDS[group], values, group)
+
+
+def _rules(game: str, values: Any) -> Settings:
+    """A user's own rule book may leave settings out, which are then those of the game's base book."""
+    is_capture = game == "capture"
+    if isinstance(values, dict):
+        if ("max_moves" in values) != is_capture:
+            other = "pacman" if is_capture else "capture"
+            raise InputError(f"rules={values.get('name')} are for game={other}, not game={game}.")
+        base = field.BASE_RULES if is_capture else world.BASE_RULES
+        values = {**rule_books(base)[base], **values}
+    return checked(CaptureRules if is_capture else Rules, values, "rules")

@@ -9,34 +9,34 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from pipeline.agents import Named
 from pipeline.config.schema import GAME_GROUPS, Config
-from pipeline.games import Files, Worker
+from pipeline.games.referee import referee_match
+from pipeline.parts import part_of
+from pipeline.references import UserOptions
 from pipeline.results import store
-from pipeline.results.identity import Run, check_maze_choice, digest, effective_settings, maze_paths, player_source
-from pipeline.results.journal import Journal
+from pipeline.results.checkpoint import Checkpoint
+from pipeline.results.identity import Run, check_maze_choice, digest, effective_settings, maze_paths, part_source
 from pipeline.results.ranking import ROLES, verdict
 from pipeline.results.tables import MATCHES, MatchLabels, MatchRow, as_table
-from pipeline.teams import team_module
-from pipeline.teams.guest import MatchService
-from pipeline.teams.referee import referee_match
-from pipeline.teams.users import Guest, check_arguments
+from pipeline.results.worker import Files, Worker
+from pipeline.users.match_service import MatchService
 from pipeline.users.process import UserProcess
-from pipeline.users.references import UserOptions
+from pipeline.users.team import TeamProcess, check_arguments
 from sim.capture import maps
 from sim.capture.driver import MatchDriver
 from sim.capture.field import SIDES, VERSION, Field, build_field
-from sim.capture.matches import Bench, Result, play_match
+from sim.capture.matches import CompiledTeam, Result, play_match
 from sim.capture.rules import TIE
 from sim.chance import Purpose, draw_seeds
 from sim.errors import InputError
+from sim.parts import PartOptions
 
-MOST_MOVES = 1_000_000_000  # each is a byte of the log
+MAX_MOVES = 1_000_000_000  # each is a byte of the log
 
-Entrant = Guest | Callable[[Field], Any]  # a user's team, or what builds a compiled one for a map
+TeamBuilder = TeamProcess | Callable[[Field], Any]  # a user's team, or what builds a compiled one for a map
 
 
-def _has_guests(config: Config) -> bool:
+def _has_users(config: Config) -> bool:
     return any(isinstance(getattr(config, role), UserOptions) for role in ROLES)
 
 
@@ -48,56 +48,61 @@ def identify(config: Config) -> Run:
     fixed = () if config.maze.name == "random" else (maps.load_map(paths[0] if paths else config.maze.name),)
     ignored = [
         *GAME_GROUPS["pacman"],
-        *["referee"] * (not _has_guests(config)),
+        *["referee"] * (not _has_users(config)),
         *["rules.noise"] * (not config.rules.sight),
     ]
     sources: dict[str, Any] = {"rules": VERSION, "maze": digest(fixed) if fixed else maps.VERSION}
     for role in ROLES:
-        sources[role] = player_source(team_module(getattr(config, role).plugin), getattr(config, role))
-    return Run(config, effective_settings(config, ignored), sources, {"maze": fixed})
+        sources[role] = part_source(part_of(config, role), getattr(config, role))
+    unit: store.Unit = "run" if any(part_of(config, role).learns for role in ROLES) else "pair"
+    return Run(config, effective_settings(config, ignored), sources, {"maze": fixed}, (store.MATCHES_FILE,), unit)
 
 
-def rehearse(run: Run) -> None:
+def dry_run(run: Run) -> None:
     """A user's team sits this out, since its faults are forfeits. Only the arguments that it is given are checked."""
     config = run.config
-    if config.episodes * config.rules.max_moves > MOST_MOVES:
-        raise InputError(f"episodes times rules.max_moves is more than the limit of {MOST_MOVES:,}.")
+    if config.episodes * config.rules.max_moves > MAX_MOVES:
+        raise InputError(f"episodes times rules.max_moves is more than the limit of {MAX_MOVES:,}.")
     for snapshot in run.code.values():
         check_arguments(snapshot, config.referee)
-    stand_ins = dict.fromkeys(run.code, Named(name="random"))
+    stand_ins = dict.fromkeys(run.code, PartOptions(name="random"))
     brief = replace(config, episodes=1, rules=replace(config.rules, max_moves=4), **stand_ins)
-    play(dataclasses.replace(run, config=brief, code={}), Worker(Journal()))
+    play(dataclasses.replace(run, config=brief, code={}), Worker(Checkpoint()))
 
 
 def play(run: Run, worker: Worker) -> Files:
-    with ExitStack() as guests:
-        (entrants, files), log = enter_teams(run, guests), worker.journal.log("matches", MatchRow)
-        for row in _matches(run, entrants, len(log)):
+    with ExitStack() as processes:
+        (builders, files), log = prepare_teams(run, processes), worker.checkpoint.log("matches", MatchRow)
+        for row in _matches(run, builders, len(log)):
             log.append(row)
-            worker.journal.save()
+            worker.checkpoint.save()
             worker.progress(len(log) / run.config.episodes)
     return files | match_files(run, log)
 
 
-def enter_teams(run: Run, guests: ExitStack) -> tuple[list[Entrant], Files]:
+def prepare_teams(run: Run, processes: ExitStack) -> tuple[list[TeamBuilder], Files]:
     """The team and its opponent, trained if they learn, and the files of what they have learnt."""
-    config, entrants, files = run.config, list[Entrant](), Files()
+    config, builders, files = run.config, list[TeamBuilder](), Files()
     for role in ROLES:
         if role in run.code:
-            entrants.append(Guest(guests.enter_context(UserProcess(run.code[role], MatchService)), config.referee))
+            builders.append(
+                TeamProcess(processes.enter_context(UserProcess(run.code[role], MatchService)), config.referee)
+            )
             continue
-        options = getattr(config, role)
-        module = team_module(options.plugin)
-        if hasattr(module, "train"):
-            options = files[f"{role}_weights.json"] = module.train(options, config.rules, config.seed)
-        entrants.append(partial(module.build, options))
-    return entrants, files
+        part, options = part_of(config, role), getattr(config, role)
+        if part.train:
+            options = part.train(options, config.rules, config.seed)
+            files[f"{role}_weights.json"] = options
+        builders.append(partial(part.build, options))
+    return builders, files
 
 
-def seat_teams(entrants: list[Entrant], driver: MatchDriver) -> list[Any]:
+def build_teams(builders: list[TeamBuilder], driver: MatchDriver) -> list[Any]:
     return [
-        each.seat(driver) if isinstance(each, Guest) else Bench(each(driver.field), driver.field, driver.match)
-        for each in entrants
+        each.attach(driver)
+        if isinstance(each, TeamProcess)
+        else CompiledTeam(each(driver.field), driver.field, driver.match)
+        for each in builders
     ]
 
 
@@ -106,7 +111,7 @@ def map_of(run: Run, seed: int) -> maps.Map:
     return run.mazes["maze"][0] if run.mazes["maze"] else maps.random_map(seed, *size)
 
 
-def _matches(run: Run, entrants: list[Entrant], first: int) -> Iterator[MatchRow]:
+def _matches(run: Run, builders: list[TeamBuilder], first: int) -> Iterator[MatchRow]:
     config, pairs = run.config, (run.config.episodes + 1) // 2
     seeds, map_seeds = (draw_seeds(config.seed, purpose, pairs).tolist() for purpose in (Purpose.TEST, Purpose.MAZE))
     for number in range(first, config.episodes):
@@ -114,7 +119,7 @@ def _matches(run: Run, entrants: list[Entrant], first: int) -> Iterator[MatchRow
         if number == first or (side == 0 and not run.mazes["maze"]):
             rows = map_of(run, map_seeds[pair])
             driver = MatchDriver(build_field(rows, config.rules))
-            teams = seat_teams(entrants, driver)
+            teams = build_teams(builders, driver)
         red, blue = teams[::-1] if side else teams
         if run.code:
             result, faults = referee_match((red, blue), driver, seeds[pair])

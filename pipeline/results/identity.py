@@ -2,21 +2,20 @@
 
 import dataclasses
 import hashlib
-import inspect
 import re
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 import msgspec
 
-from pipeline.config.schema import PLAYERS, Config, MazeChoice
+from pipeline.config.schema import Config, MazeChoice
+from pipeline.references import is_reference, short_name
 from pipeline.results.neutral import as_stored, neutral_values
-from pipeline.users.references import UserOptions, is_reference, short_name
-from pipeline.users.snapshots import Snapshot, Snapshots
+from pipeline.results.store import Unit
 from sim.errors import InputError
+from sim.parts import Part
 
 # These name a file, whose content counts instead, or a preset, whose settings do.
 LABEL_KEYS = ("maze.path", "test_maze.path", "agent.run", "evolution.fitness", "experiment")
@@ -30,20 +29,11 @@ class Run:
     settings: dict[str, Any]  # those that can affect it, by dotted key, without the seed
     sources: dict[str, Any]  # versions, and digests of the files that it reads
     mazes: dict[str, tuple[Any, ...]]  # by group; empty where they are drawn from the seed
+    logs: tuple[str, ...] = ()  # the Parquet files that it writes
+    unit: Unit = "episode"  # what one independent observation of its set-up is
     idle: Collection[str] = ()  # keys and groups among the settings that another setting switches off
-    champion: Any = None  # that of agent=saved
-    code: dict[str, Snapshot] = dataclasses.field(default_factory=dict)  # users', by role
-
-    def with_code(self, snapshots: Snapshots) -> "Run":
-        """The run with snapshots of the users' code that it plays. Until it has them, its identity is not whole."""
-        players = {role: getattr(self.config, role) for role in PLAYERS if role in self.settings}
-        wanted = {role: options for role, options in players.items() if isinstance(options, UserOptions)}
-        if fitness := self.settings.get("evolution.fitness"):
-            wanted["fitness"] = UserOptions(fitness, {})
-        out, is_shared = self.folder.parent, self.config.launcher.name != "local"
-        code = {role: snapshots.take(options, out, is_shared) for role, options in wanted.items()}
-        sources = {role: [self.sources[role][0], snapshot.digest] for role, snapshot in code.items()}
-        return dataclasses.replace(self, code=code, sources=self.sources | sources)
+    champion: Any = None  # a stored one, if the agent loads one
+    code: dict[str, Any] = dataclasses.field(default_factory=dict)  # the snapshots of users' code, by role
 
     @cached_property
     def setup(self) -> str:
@@ -104,23 +94,11 @@ def effective_settings(config: Config, ignored: Collection[str]) -> dict[str, An
     return {key: as_stored(value) for key, value in settings.items() if not {key, key.partition(".")[0]} & ignored}
 
 
-def player_source(module: ModuleType, options: Any) -> list[Any]:
-    """An agent's or a team's version, those of the parts that it is built on, and a digest of what it reads."""
-    source = [module.VERSION, *_raised_versions(module)]
-    if hasattr(module, "fingerprint"):
-        source.append(digest(module.fingerprint(options)))
-    return source
-
-
-def _raised_versions(module: ModuleType) -> list[str]:
-    """Of paclab's modules that this one imports whole. Version 1 is the neutral one."""
-    found = set()
-    for name, base in inspect.getmembers(module, inspect.ismodule):
-        if base.__name__.startswith(("pipeline.", "sim.")) and hasattr(base, "VERSION"):
-            found.update(_raised_versions(base))
-            if base.VERSION != 1:
-                found.add(f"{name} {base.VERSION}")
-    return sorted(found)
+def part_source(part: Part, options: Any) -> list[Any]:
+    """What identifies a part beside its settings: its versions, and a digest of what it reads."""
+    if part.fingerprint:
+        return [*part.versions, digest(part.fingerprint(options))]
+    return part.versions
 
 
 def check_maze_choice(group: str, choice: MazeChoice) -> None:

@@ -7,16 +7,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import NODEFAULT
-from msgspec.structs import asdict, fields
+from msgspec.structs import fields
 
-from pipeline.config.schema import GROUPS, RULES
+from pipeline.config.schema import BASE_RULES, GROUPS
+from pipeline.parts import KINDS
 from pipeline.results.identity import digest
-from sim.capture import field
-from sim.pacman import world
+from sim.conf import options_of, rule_books
 
 MAZE_GROUPS = ("maze", "test_maze")
 GAME_GROUPS = (*MAZE_GROUPS, "ghosts", "rules", "referee")  # all else is about the players
-_RULE_BOOKS: dict[str, Mapping[str, Any]] = {"pacman": world.RULE_BOOKS, "capture": field.RULE_BOOKS}
 
 Settings = Mapping[str, Any]  # by dotted key, as in a run's record
 
@@ -29,13 +28,18 @@ class Namesake(NamedTuple):
     path: str | None = None  # as it was typed
 
 
-def spelt(value: Any) -> str:
+def to_text(value: Any) -> str:
     """A value as it is typed on the command line."""
     return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def counted(count: int, noun: str) -> str:
+    """A number with its noun, as in "1 run" and "2 runs"."""
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
+
+
 def as_typed(settings: Settings) -> str:
-    return " ".join(f"{key}={spelt(value)}" for key, value in settings.items())
+    return " ".join(f"{key}={to_text(value)}" for key, value in settings.items())
 
 
 def group_of(key: str) -> str:
@@ -91,11 +95,12 @@ def completed(rows: Sequence[Settings]) -> list[dict[str, Any]]:
 def _kind(row: Settings, group: str) -> Hashable:
     """What decides which of a group's settings can affect a run, and so which of them its record has."""
     has_ghosts = bool(row.get("ghosts.count"))
-    if group in ("rules", "ghosts"):
+    if group == "rules":
         return group, row["game"], has_ghosts, bool(row.get("rules.sight"))
     if group in ("inputs", "control", "evolution"):
         return (
             group,
+            row.get("agent"),
             row.get("ai"),
             has_ghosts,
             bool(row.get("evolution.fitness") or row.get("evolution.penalize_links")),
@@ -105,7 +110,9 @@ def _kind(row: Settings, group: str) -> Hashable:
 
 @cache
 def _defaults(game: str, group: str) -> dict[str, Any]:
-    schema = RULES[game] if group == "rules" else GROUPS.get(group)
+    if group == "rules":
+        return {f"rules.{name}": value for name, value in rule_books(BASE_RULES[game])[BASE_RULES[game]].items()}
+    schema = KINDS[group].options if group in ("ai", "ghosts") else GROUPS.get(group)
     members = fields(schema) if schema else ()
     return {f"{group}.{each.name}": each.default for each in members if each.default is not NODEFAULT}
 
@@ -153,8 +160,8 @@ def _is_telling(key: str, games: Sequence[Settings]) -> bool:
 def _implied(game: Settings, key: str) -> Any:
     """The value that the name of a setting's group stands for."""
     group, _, name = key.partition(".")
-    if group == "ghosts" and name == "count":
-        return world.named_ghosts(game["ghosts"]).count
-    if group == "rules" and (book := _RULE_BOOKS[game["game"]].get(game["rules"])):
-        return asdict(book).get(name, NODEFAULT)
+    if group == "ghosts" and game["ghosts"] in options_of("ghosts"):
+        return options_of("ghosts")[game["ghosts"]].get(name, NODEFAULT)
+    if group == "rules" and (book := rule_books(BASE_RULES[game["game"]]).get(game["rules"])):
+        return book.get(name, NODEFAULT)
     return _defaults(game["game"], group).get(key, NODEFAULT)

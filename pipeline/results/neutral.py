@@ -16,9 +16,6 @@ _ALWAYS_COUNTED = {
     "ghosts": "count speed",
     "inputs": "window_radius dot_wall_single_input dots_walls_only pellet_inputs single_ghost_input composite_scheme "
     "ghost_xy ghost_state pellet_xy pellet_state pacman_xy check_for_walls check_dots max_dot_direction normalize",
-    "rules": "lives extra_life_score levels max_ticks stall_ticks score_stall_ticks contact release release_ticks "
-    "blue_ticks blue_decay blue_speed ghosts_may_reverse pellet_reverses reverse_chance "
-    "max_moves scared_moves sight noise scoring",
 }
 
 

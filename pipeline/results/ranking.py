@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from pipeline.results.labels import Namesake, as_typed, game_differences, spelt, told_apart
+from pipeline.results.labels import Namesake, as_typed, game_differences, to_text, told_apart
 
 ROLES = ("team", "opponent")
 _OPPOSITES = {"win": "loss", "tie": "tie", "loss": "win"}
@@ -94,7 +94,7 @@ def standings(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
                     tallies[name][verdict(result, forfeit, role)] += 1
                     tallies[name]["forfeit"] += forfeit in (role, "both")
         game = meetings[0].game
-        rows += [row | {key: spelt(game.get(key, "-")) for key in game_keys} for row in _ranked(tallies)]
+        rows += [row | {key: to_text(game.get(key, "-")) for key in game_keys} for row in _ranked(tallies)]
     return rows
 
 

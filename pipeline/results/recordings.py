@@ -5,14 +5,16 @@ from typing import Any
 
 import msgspec
 import pyarrow.compute as pc
+from msgspec.structs import asdict
 
 from pipeline.results import store
 from pipeline.results.tables import EPISODES, MATCHES
-from sim.capture.field import CaptureRules
+from sim.capture.field import CaptureRules, named_capture_rules
 from sim.errors import InputError
 from sim.mazes.layout import Layout
 from sim.mazes.survey import Flaw, survey
-from sim.pacman.world import Ghosts, Rules, World, build_world
+from sim.pacman.world import GHOSTS, Rules, World, build_world, named_rules
+from sim.parts import checked_options
 from sim.settings import checked
 
 Row = dict[str, Any]
@@ -68,8 +70,9 @@ class Recording:
         return chosen
 
     def world(self, phase: str) -> World:
-        rules, ghosts = checked(Rules, self.group("rules")), checked(Ghosts, self.group("ghosts"))
-        return build_world(self.layouts(phase), rules, ghosts)
+        """The world that the episodes of a phase were played in."""
+        rules = checked(Rules, asdict(named_rules()) | self.group("rules"))
+        return build_world(self.layouts(phase), rules, checked_options(GHOSTS, self.group("ghosts"), "ghosts"))
 
     def capture_rules(self) -> CaptureRules:
-        return checked(CaptureRules, self.group("rules"))
+        return checked(CaptureRules, asdict(named_capture_rules()) | self.group("rules"))

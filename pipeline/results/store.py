@@ -15,15 +15,19 @@ from sim.errors import InputError
 FORMAT = 1
 RECORD, CONFIG, MAZES, CHAMPION = "run.json", "config.yaml", "mazes.json", "champion.json"
 EPISODES_FILE, GENERATIONS_FILE, MATCHES_FILE = "episodes.parquet", "generations.parquet", "matches.parquet"
-TRACEBACK, CHECKPOINT, SNAPSHOT = "traceback.txt", "checkpoint", "population.msgpack.zst"
+TRACEBACK, CHECKPOINT, POPULATION = "traceback.txt", "checkpoint", "population.msgpack.zst"
 _REMEDY = "The command that made the run plays it again."
+
+Unit = Literal["run", "episode", "pair"]  # what one independent observation is
 
 
 class NewerFormat(InputError):
-    pass
+    """A run that a later release wrote."""
 
 
 class RunRecord(msgspec.Struct, frozen=True):
+    """The content of run.json."""
+
     format: int
     status: Literal["running", "finished", "failed"]
     setup: str
@@ -32,6 +36,8 @@ class RunRecord(msgspec.Struct, frozen=True):
     sources: dict[str, Any]
     command: str
     versions: dict[str, str]
+    logs: tuple[str, ...]  # its Parquet files
+    unit: Unit
     checksums: dict[str, str] = {}  # of a finished run's files, by name; the first release wrote none
 
 
@@ -96,11 +102,26 @@ def read_record(folder: Path) -> RunRecord:
         checksum = values.pop("checksum", None)
         if (checksum or "checksums" in values) and checksum != _record_checksum(values):
             raise InputError(f"{folder / RECORD} is damaged: it does not match its checksum.")
-        return msgspec.convert(values, RunRecord)
+        return msgspec.convert(_migrated(values), RunRecord)
     except OSError as error:
         raise InputError(f"cannot read {folder / RECORD}: {error.strerror}.") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{folder / RECORD} is damaged: {error}.") from None
+
+
+def _migrated(values: dict[str, Any]) -> dict[str, Any]:
+    """A record of release 0.1.0 has no `logs` or `unit`. They follow from the parts that it had."""
+    settings = values.get("settings")
+    if "logs" in values or not isinstance(settings, dict):
+        return values
+    if settings.get("game") == "capture":
+        learns = "qlearning" in (settings.get("team.module"), settings.get("opponent.module"))
+        return values | {"logs": [MATCHES_FILE], "unit": "run" if learns else "pair"}
+    if settings.get("agent") == "neat":
+        return values | {"logs": [EPISODES_FILE, GENERATIONS_FILE], "unit": "run"}
+    tested_on = "test_maze" if "test_maze" in settings else "maze"
+    draws_mazes = settings.get(tested_on) == "random" and not settings.get(f"{tested_on}.path")
+    return values | {"logs": [EPISODES_FILE], "unit": "run" if draws_mazes else "episode"}
 
 
 def check_file(path: Path, record: RunRecord) -> None:
@@ -115,7 +136,7 @@ def check_file(path: Path, record: RunRecord) -> None:
 def check_files(folder: Path, record: RunRecord) -> None:
     """Refuse a run with a missing or damaged file. Only the population may be deleted, to save room."""
     for name in record.checksums:
-        if name != SNAPSHOT or (folder / name).exists():
+        if name != POPULATION or (folder / name).exists():
             check_file(folder / name, record)
 
 
@@ -138,16 +159,10 @@ def is_finished(folder: Path) -> bool:
 
 def _read_through(folder: Path, record: RunRecord) -> None:
     """Raise unless every file can be read, which is all that a run without checksums can show."""
-    logs = logs_of(record)
+    logs = record.logs
     for name in logs:
         pq.ParquetFile(folder / name).read(use_threads=False)
     if EPISODES_FILE in logs:
         msgspec.json.decode((folder / MAZES).read_bytes())
     if GENERATIONS_FILE in logs:
         msgspec.json.decode((folder / CHAMPION).read_bytes())
-
-
-def logs_of(record: RunRecord) -> list[str]:
-    if record.settings["game"] == "capture":
-        return [MATCHES_FILE]
-    return [EPISODES_FILE, GENERATIONS_FILE] if "ai" in record.settings else [EPISODES_FILE]

@@ -82,13 +82,13 @@ def episode_rows(
     world: World,
     phase: str,
     generation: int | None,
-    fixtures: Array,
+    episode_seeds: Array,
     outcomes: Outcomes,
-    entrant: int = 0,
+    genome: int = 0,
     first: int = 0,
 ) -> list[Episode]:
     names = outcomes.status.dtype.names
-    ends = [dict(zip(names, status)) for status in outcomes.status[entrant].tolist()]  # type: ignore[arg-type]
+    ends = [dict(zip(names, status)) for status in outcomes.status[genome].tolist()]  # type: ignore[arg-type]
     ceilings = [world.ceiling(opening) for opening in range(world.openings)]
     return [
         Episode(
@@ -107,9 +107,9 @@ def episode_rows(
             stacking=end["stacked_ticks"] / end["pack_ticks"] if end["pack_ticks"] else None,
             board=board,
             episode_seed=seed,
-            actions=outcomes.spelt_actions(entrant, index, end["tick"]),
+            actions=outcomes.actions_as_text(genome, index, end["tick"]),
         )
-        for index, ((seed, board), end) in enumerate(zip(fixtures.tolist(), ends))
+        for index, ((seed, board), end) in enumerate(zip(episode_seeds.tolist(), ends))
     ]
 
 

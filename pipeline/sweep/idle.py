@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import msgspec
 from msgspec.structs import replace
 
-from pipeline.agents import Named
 from pipeline.config.compose import Written
 from pipeline.config.schema import Config
 from pipeline.games import identify
 from pipeline.results.identity import Run
+from sim.parts import PartOptions
 
 NOT_IN_PLAY = ("agent", "episodes", "launcher", "watch", "answer_seconds")
 
@@ -23,7 +23,7 @@ def idle_keys(written: Written, runs: Sequence[Run]) -> list[str]:
 
 def idle_keys_in_play(written: Written, config: Config) -> list[str]:
     """With the keyboard in the agent's place, for one game at a time."""
-    idle = idle_keys(written, [identify(replace(config, agent=Named(name="random")))])
+    idle = idle_keys(written, [identify(replace(config, agent=PartOptions(name="random")))])
     return [key for key in sorted(written) if key in idle or key.partition(".")[0] in NOT_IN_PLAY]
 
 

@@ -7,8 +7,8 @@ from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
 
+from pipeline.games.execution import Ending, play_run
 from pipeline.results.identity import Run
-from pipeline.sweep.job import Ending, play_run
 from sim.program import die_with_parent
 
 REFRESH_SECONDS = 0.2

@@ -11,6 +11,7 @@ from pipeline.config.schema import Config
 from pipeline.games import game_module, identify
 from pipeline.results.identity import Run
 from pipeline.results.store import is_finished
+from pipeline.users.identity import with_code
 from pipeline.users.process import Unplanned
 from pipeline.users.snapshots import Snapshots
 from sim.errors import InputError
@@ -41,7 +42,7 @@ class Planner:
         self.plans += 1
         if self.plans > MAX_PLANS:
             raise InputError(f"after {MAX_PLANS} tries, your code still reads new files each time that it is played.")
-        setups = {key: run.with_code(self.snapshots) for key, run in self.setups.items()}
+        setups = {key: with_code(run, self.snapshots) for key, run in self.setups.items()}
         runs: dict[Path, Run] = {}
         for config, key in self.asked:
             run = dataclasses.replace(setups[key], config=config)
@@ -49,17 +50,17 @@ class Planner:
         pending = [run for folder, run in runs.items() if not is_finished(folder)]
         return Plan(list(runs.values()), pending, len(self.asked) - len(runs))
 
-    def rehearsed(self, plan: Plan) -> Plan:
+    def after_dry_runs(self, plan: Plan) -> Plan:
         """Play a moment of each set-up, and plan again if that shows more of what users' code depends on."""
-        rehearse(plan.pending)
+        dry_run(plan.pending)
         while any(map(self.is_outdated, plan.runs)):
             plan = self.plan()
-            rehearse(plan.pending)
+            dry_run(plan.pending)
         return plan
 
     def is_outdated(self, run: Run) -> bool:
         """Whether the next plan would give the run another identity."""
-        return bool(run.code) and run.with_code(self.snapshots).setup != run.setup
+        return bool(run.code) and with_code(run, self.snapshots).setup != run.setup
 
 
 def plan_sweep(configs: Sequence[Config]) -> Plan:
@@ -68,12 +69,12 @@ def plan_sweep(configs: Sequence[Config]) -> Plan:
         return Planner(configs, snapshots).plan()
 
 
-def rehearse(runs: Sequence[Run]) -> None:
+def dry_run(runs: Sequence[Run]) -> None:
     """Play a moment of each set-up. That compiles its kernels once, and finds a fault that all seeds share."""
     setups = {run.setup: run for run in runs}
     for run in setups.values():
         try:
-            game_module(run.config).rehearse(run)
+            game_module(run.config).dry_run(run)
         except Unplanned:
             continue
         except InputError as error:

@@ -16,14 +16,14 @@ from pipeline.config.compose import Written
 from pipeline.config.launcher import Launcher
 from pipeline.config.schema import Config
 from pipeline.games import game_module
+from pipeline.games.execution import Ending
 from pipeline.results import store
 from pipeline.results.identity import Run
-from pipeline.results.ranking import ROLES, Pairing, as_csv, standings
+from pipeline.results.labels import counted
 from pipeline.sweep.idle import idle_keys, report_idle
-from pipeline.sweep.job import Ending
 from pipeline.sweep.local import run_locally, usable_cores
 from pipeline.sweep.plan import Plan, Planner
-from pipeline.users.references import UserOptions
+from pipeline.sweep.standings import rank_teams
 from pipeline.users.snapshots import Snapshots
 from sim.errors import InputError, warn
 
@@ -59,14 +59,14 @@ def run_sweep(configs: Sequence[Config], command: str, written: Written | None =
         watcher = _watcher(plan) if any(config.watch for config in configs) else None
         report_idle(idle_keys(written or {}, plan.runs))
         with event.install_listener("numba:compile", CompileNotice()):
-            plan = planner.rehearsed(plan)
+            plan = planner.after_dry_runs(plan)
         for out in {run.folder.parent for run in plan.pending}:
             _check_writable(out)
         _name_damaged(plan.pending)
         print(_announcement(plan, launcher), flush=True)
         runs, played, failures = _play(planner, plan, lambda runs: _endings(runs, command, launcher, watcher))
         _name_rewritten(runs)
-    _rank_teams(runs)
+    rank_teams(runs)
     skipped, seconds = len(runs) - played - len(failures), time.perf_counter() - started
     print(f"{played} played, {skipped} already finished, {len(failures)} failed, in {seconds:.1f} s.")
     if failures:
@@ -90,8 +90,8 @@ def _play(planner: Planner, plan: Plan, launch: Callable[[list[Run]], Iterator[E
             sys.stdout.flush()
         if not (outdated := list(filter(planner.is_outdated, plan.runs))):
             break
-        print(f"Your code uses other files than its source shows. Planning {_counted(len(outdated), 'run')} again.")
-        plan = planner.rehearsed(planner.plan())
+        print(f"Your code uses other files than its source shows. Planning {counted(len(outdated), 'run')} again.")
+        plan = planner.after_dry_runs(planner.plan())
     folders = {run.folder for run in plan.runs}
     for folder in (played | failures.keys()) - folders:  # each has just been played again, under its whole identity
         shutil.rmtree(folder, ignore_errors=True)
@@ -136,8 +136,9 @@ def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any
 
 
 def _watcher(plan: Plan) -> Any:
-    if len(plan.runs) > 1 or "ai" not in plan.runs[0].settings or plan.runs[0].config.launcher.name != "local":
-        raise InputError("watch=true shows a single run of agent=neat on this machine.")
+    run = plan.runs[0]
+    if len(plan.runs) > 1 or store.GENERATIONS_FILE not in run.logs or run.config.launcher.name != "local":
+        raise InputError("watch=true shows a single run of an agent that trains a network, on this machine.")
     if not plan.pending:
         print("watch=true has nothing to show, since the run is finished.", file=sys.stderr)
     from pipeline.viewer.watch import Watcher
@@ -175,16 +176,12 @@ def _name_rewritten(runs: Sequence[Run]) -> None:
 
 def _announcement(plan: Plan, launcher: Launcher) -> str:
     setups = len({run.setup for run in plan.runs})
-    text = f"{_counted(len(plan.runs), 'run')} of {_counted(setups, 'set-up')}: "
-    where = "Slurm" if launcher.name == "slurm" else _counted(launcher.workers or usable_cores(), "core")
+    text = f"{counted(len(plan.runs), 'run')} of {counted(setups, 'set-up')}: "
+    where = "Slurm" if launcher.name == "slurm" else counted(launcher.workers or usable_cores(), "core")
     text += f"{len(plan.pending)} to play on {where}."
     if plan.repeats:
-        text += f" Left out: {_counted(plan.repeats, 'repeat')}, differing only in settings that cannot affect a run."
+        text += f" Left out: {counted(plan.repeats, 'repeat')}, differing only in settings that cannot affect a run."
     return text
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _result(run: Run) -> str:
@@ -192,27 +189,6 @@ def _result(run: Run) -> str:
     paths = [snapshot.options.name for snapshot in run.code.values() if Path(snapshot.options.name).parent.name]
     name = f"{run.folder.name} ({', '.join(paths)})" if paths else run.folder.name
     return f"  {name}: {game_module(run.config).headline(run)}"
-
-
-def _rank_teams(runs: Sequence[Run]) -> None:
-    """A sweep of several capture pairings ends with their standings, which are also saved."""
-    asked = [run for run in runs if run.config.game == "capture"]
-    runs = [run for run in asked if store.is_finished(run.folder)]
-    rows = standings(list(map(_pairing, runs)))
-    if len(rows) > 2 or (rows and any(isinstance(run.config.opponent, UserOptions) for run in runs)):
-        from tabulate import tabulate
-
-        path = runs[0].folder.parent / "ranking.csv"
-        store.write_whole(path, as_csv(rows[0], (row.values() for row in rows)).encode("utf-8-sig"))
-        print(f"\n{tabulate(rows, 'keys')}\nRanking: {path}\n")
-        if len(runs) < len(asked):
-            warn(f"the ranking is incomplete: it lacks {_counted(len(asked) - len(runs), 'failed run')}.")
-
-
-def _pairing(run: Run) -> Pairing:
-    log = store.read_log(run.folder / store.MATCHES_FILE, ["result", "forfeit"]).to_pydict()
-    paths = {role: getattr(run.config, role).name for role in ROLES}
-    return Pairing(run.settings, run.sources, run.config.seed, log["result"], log["forfeit"], paths)
 
 
 def _failure(run: Run, error: BaseException) -> str:

@@ -1,17 +1,5 @@
-"""Capture teams. Each is a module with:
+"""The capture teams.
 
-- `VERSION`, raised whenever its play changes;
-- `Options`, the schema of its YAML file;
-- `build(options, field)`, which returns a NamedTuple with the methods in `sim.capture.matches`;
-- `train(options, rules, seed)`, if it learns: what it returns is saved, and takes the options' place.
+Each is a part, as `sim.parts` has it, whose `build(options, field)` gives a `sim.capture.matches.Team`. One that
+learns has `train(options, rules, seed)` too, and `build` gets what that returns.
 """
-
-from importlib import import_module
-from types import ModuleType
-
-from pipeline.users.references import is_reference
-from sim.settings import plugin
-
-
-def team_module(name: str) -> ModuleType:
-    return import_module(f"{__name__}.users") if is_reference(name) else plugin(__name__, name, "team")

@@ -9,12 +9,16 @@ import numpy as np
 from msgspec import Meta
 
 from pipeline.teams import chokepoint
-from pipeline.teams.reflex import best_action, try_action
-from sim.capture.field import STOP, Field
+from pipeline.teams.reflex import Reflex, best_action, try_action
+from sim.actions import STOP
+from sim.capture.field import Field
+from sim.capture.matches import Team
 from sim.capture.rules import advance, legal_actions
 from sim.capture.state import Match, new_match
+from sim.chance import PlayerSeeds
 from sim.directions import has
 from sim.jit import Array, copy_into, fields, rule
+from sim.parts import implements
 
 VERSION = 1
 DOT, CAPSULE, LIFE = 12.0, 15.0, 60.0  # in steps towards the target
@@ -25,17 +29,18 @@ class Options(chokepoint.Options, frozen=True):
     depth: Annotated[int, Meta(ge=1, le=8)]
 
 
+@implements(Team, Reflex)
 class AlphaBeta(NamedTuple):
     guide: chokepoint.Chokepoint
     future: Match
     saved: Array  # uint8[ply, byte]: the state before each ply
     plies: Array  # PLY[ply]
 
-    def kick_off(self, field: Field, seed: int) -> None:
-        self.guide.kick_off(field, seed)
+    def reset(self, field: Field, side: int, seeds: PlayerSeeds) -> None:
+        self.guide.reset(field, side, seeds)
 
-    def act(self, field: Field, view: Match) -> int:
-        self.guide.act(field, view)
+    def choose(self, field: Field, view: Match) -> int:
+        self.guide.choose(field, view)
         return best_action(self, field, view, self.guide.stream)
 
     def appraise(self, field: Field, view: Match, action: int) -> float:

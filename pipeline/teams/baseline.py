@@ -2,28 +2,30 @@
 
 from typing import NamedTuple
 
-from pipeline.agents import Named
-from pipeline.teams.reflex import best_action, nearest_invader, nearest_of, own_score, try_action
-from sim.capture.field import STOP, Field
+from pipeline.teams.reflex import Reflex, best_action, nearest_invader, nearest_of, own_score, try_action
+from sim.actions import STOP
+from sim.capture.field import Field
 from sim.capture.maps import SPARE_DOTS
+from sim.capture.matches import Team
 from sim.capture.state import Match, new_match
-from sim.chance import new_stream, seed_player
+from sim.chance import PlayerSeeds, new_stream, seed_player
 from sim.directions import OPPOSITE
 from sim.jit import Record, rule
 from sim.mazes.distances import FAR
+from sim.parts import PartOptions, implements
 
 VERSION = 1
-Options = Named
 
 
+@implements(Team, Reflex)
 class Baseline(NamedTuple):
     future: Match
     stream: Record
 
-    def kick_off(self, field: Field, seed: int) -> None:
-        seed_player(self.stream, seed)
+    def reset(self, field: Field, side: int, seeds: PlayerSeeds) -> None:
+        seed_player(self.stream, seeds)
 
-    def act(self, field: Field, view: Match) -> int:
+    def choose(self, field: Field, view: Match) -> int:
         return best_action(self, field, view, self.stream)
 
     def appraise(self, field: Field, view: Match, action: int) -> float:
@@ -58,5 +60,5 @@ def defence_value(field: Field, view: Match, future: Match, action: int) -> floa
     return value - 100 * (action == STOP) - 2 * (action == OPPOSITE[view.players[index].heading])
 
 
-def build(options: Options, field: Field) -> Baseline:
+def build(options: PartOptions, field: Field) -> Baseline:
     return Baseline(new_match(field), new_stream())

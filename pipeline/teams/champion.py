@@ -11,12 +11,15 @@ from msgspec import Meta
 
 from pipeline.teams import chokepoint
 from pipeline.teams.reflex import NOBODY, nearest_of, own_score, try_action
-from sim.capture.field import STOP, Field
+from sim.actions import STOP
+from sim.capture.field import Field
+from sim.capture.matches import Team
 from sim.capture.rules import TIE, advance, legal_actions, winner
 from sim.capture.state import PLAYERS, Match, new_match
-from sim.chance import draw_bits, new_stream, scrambled, seed_player, uniform
+from sim.chance import PlayerSeeds, draw_bits, new_stream, scrambled, seed_player, uniform
 from sim.directions import has
 from sim.jit import Array, Record, copy_into, rule
+from sim.parts import implements
 
 VERSION = 1
 STYLES, ATTACKS, NAIVE = 4, 1, 2  # a style is a sum of the last two
@@ -31,7 +34,8 @@ class Options(chokepoint.Options, frozen=True):
     role_stride: Count
 
 
-class Champion(NamedTuple):
+@implements(Team)
+class PlayoutTeam(NamedTuple):
     playouts: int
     horizon: int
     role_playouts: int
@@ -44,16 +48,16 @@ class Champion(NamedTuple):
     forecasts: Array  # int64[player, style]: the cell that each style would move to, or NOBODY
     stream: Record
 
-    def kick_off(self, field: Field, seed: int) -> None:
-        seed_player(self.stream, seed)
-        self.instinct.kick_off(field, seed + 2**60)
-        self.model.kick_off(field, seed + 2**61)
+    def reset(self, field: Field, side: int, seeds: PlayerSeeds) -> None:
+        seed_player(self.stream, seeds)
+        self.instinct.reset(field, side, seeds[1:])
+        self.model.reset(field, side, seeds[2:])
         self.forecasts[:] = NOBODY
         for index in range(PLAYERS):
             for style in range(STYLES):
                 self.beliefs[index, style] = 0.4 if style & ATTACKS else 0.1
 
-    def act(self, field: Field, view: Match) -> int:
+    def choose(self, field: Field, view: Match) -> int:
         _revise_beliefs(self, view)
         action = _decide(self, field, view)
         _forecast(self, field, view, action)
@@ -61,11 +65,11 @@ class Champion(NamedTuple):
 
 
 @rule
-def _decide(team: Champion, field: Field, view: Match) -> int:
+def _decide(team: PlayoutTeam, field: Field, view: Match) -> int:
     index = view.status.mover
     if view.status.moves // PLAYERS % team.role_stride == 0:
         _choose_role(team, field, view)
-    best = team.instinct.act(field, view)
+    best = team.instinct.choose(field, view)
     here = view.players[index].cell
     if field.cells[here].home > 12 and not view.players[index].invading and _nearest_opponent(field, view) > 12:
         return best
@@ -87,19 +91,19 @@ def _nearest_opponent(field: Field, view: Match) -> int:
 
 
 @rule
-def _forecast(team: Champion, field: Field, view: Match, action: int) -> None:
+def _forecast(team: PlayoutTeam, field: Field, view: Match, action: int) -> None:
     future, index = team.future, (view.status.mover + 1) % PLAYERS
     try_action(field, view, action, future)
     for style in range(STYLES):
         copy_into(team.model.plans, team.instinct.plans)
         plan = team.model.plans[index]
         plan.attacks, plan.naive = style & ATTACKS != 0, style & NAIVE != 0
-        cell = field.cells[future.players[index].cell].next[team.model.act(field, future)]
+        cell = field.cells[future.players[index].cell].next[team.model.choose(field, future)]
         team.forecasts[index, style] = cell if plan.target != NOBODY and future.players[index].seen else NOBODY
 
 
 @rule
-def _revise_beliefs(team: Champion, view: Match) -> None:
+def _revise_beliefs(team: PlayoutTeam, view: Match) -> None:
     """Bayes' rule on the opponent that has just moved, with a little left over for a change of style."""
     index, total = (view.status.mover - 1) % PLAYERS, 0.0
     beliefs = team.beliefs[index]
@@ -112,7 +116,7 @@ def _revise_beliefs(team: Champion, view: Match) -> None:
 
 
 @rule
-def _draw_style(team: Champion, index: int) -> None:
+def _draw_style(team: PlayoutTeam, index: int) -> None:
     drawn, style = uniform(team.model.stream) - team.beliefs[index, 0], 0
     while drawn > 0 and style < STYLES - 1:
         style += 1
@@ -121,7 +125,7 @@ def _draw_style(team: Champion, index: int) -> None:
 
 
 @rule
-def _choose_role(team: Champion, field: Field, view: Match) -> None:
+def _choose_role(team: PlayoutTeam, field: Field, view: Match) -> None:
     plan, luck = team.instinct.plans[view.status.mover], draw_bits(team.stream)
     staying = _mean_playout(team, field, view, -1, team.role_playouts, team.role_horizon, luck)
     plan.attacks = not plan.attacks
@@ -131,7 +135,7 @@ def _choose_role(team: Champion, field: Field, view: Match) -> None:
 
 @rule
 def _mean_playout(
-    team: Champion, field: Field, view: Match, action: int, count: int, horizon: int, luck: np.uint64
+    team: PlayoutTeam, field: Field, view: Match, action: int, count: int, horizon: int, luck: np.uint64
 ) -> float:
     """With the same `luck`, two calls meet the same futures. An action of -1 leaves the first move to the model."""
     future, model, side, total = team.future, team.model, view.status.mover % 2, 0.0
@@ -140,13 +144,13 @@ def _mean_playout(
         copy_into(model.plans, team.instinct.plans)
         for index in range(1 - side, PLAYERS, 2):
             _draw_style(team, index)
-        try_action(field, view, action if action >= 0 else model.act(field, view), future)
+        try_action(field, view, action if action >= 0 else model.choose(field, view), future)
         value, weight, lead = 0.0, 1.0, _lead(field, view, side)
         while not future.status.over and future.status.moves - view.status.moves < horizon * PLAYERS:
             if future.status.mover == view.status.mover:
                 now = _lead(field, future, side)
                 value, weight, lead = value + weight * (now - lead), weight * (1 - 0.3 / horizon), now
-            advance(field, future, model.act(field, future))
+            advance(field, future, model.choose(field, future))
         total += value + weight * (_lead(field, future, side) - lead + _prospects(field, future, side))
     return total / count
 
@@ -172,10 +176,10 @@ def _prospects(field: Field, match: Match, side: int) -> float:
     return value
 
 
-def build(options: Options, field: Field) -> Champion:
-    budgets = (getattr(options, name) for name in Champion._fields[:5])
+def build(options: Options, field: Field) -> PlayoutTeam:
+    budgets = (getattr(options, name) for name in PlayoutTeam._fields[:5])
     players = (chokepoint.build(options, field) for _ in range(2))
-    return Champion(
+    return PlayoutTeam(
         *budgets,
         *players,
         new_match(field),

@@ -9,9 +9,9 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from pipeline.agents import Named
 from pipeline.teams.reflex import (
     NOBODY,
+    Reflex,
     best_action,
     nearest_invader,
     nearest_of,
@@ -19,12 +19,15 @@ from pipeline.teams.reflex import (
     should_go_home,
     threat_distance,
 )
-from sim.capture.field import STOP, Field
+from sim.actions import STOP
+from sim.capture.field import Field
+from sim.capture.matches import Team
 from sim.capture.state import PLAYERS, Match
-from sim.chance import below, new_stream, seed_player, uniform
+from sim.chance import PlayerSeeds, below, new_stream, seed_player, uniform
 from sim.directions import OPPOSITE
 from sim.jit import Array, Record, fields, rule
 from sim.mazes.distances import FAR
+from sim.parts import PartOptions, implements
 
 VERSION = 1
 GRAVITY_REACH = 4  # steps within which dots pull together
@@ -32,7 +35,7 @@ DEADLY = 1000.0
 Steps = Annotated[float, Meta(ge=0, le=1000)]
 
 
-class Options(Named, frozen=True):
+class Options(PartOptions, frozen=True):
     defender: bool
     gravity: bool
     guard: bool
@@ -52,6 +55,7 @@ PLAN = fields(
 )
 
 
+@implements(Team, Reflex)
 class Chokepoint(NamedTuple):
     defender: bool
     guard: bool
@@ -67,14 +71,14 @@ class Chokepoint(NamedTuple):
     plans: Array  # PLAN[player]
     stream: Record
 
-    def kick_off(self, field: Field, seed: int) -> None:
-        seed_player(self.stream, seed)
+    def reset(self, field: Field, side: int, seeds: PlayerSeeds) -> None:
+        seed_player(self.stream, seeds)
         for index in range(PLAYERS):
             plan = self.plans[index]
             plan.target = field.starts[index]
             plan.attacks, plan.idle, plan.closest, plan.whim = index < 2, 0, FAR, NOBODY
 
-    def act(self, field: Field, view: Match) -> int:
+    def choose(self, field: Field, view: Match) -> int:
         plan = self.plans[view.status.mover]
         plan.target = choose_meal(self, field, view, plan) if plan.attacks else _choose_post(self, field, view)
         return best_action(self, field, view, self.stream)

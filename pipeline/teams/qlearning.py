@@ -8,15 +8,17 @@ import numpy as np
 from msgspec import Meta
 
 from pipeline.teams import baseline, chokepoint
-from pipeline.teams.reflex import best_action, nearest_invader, nearest_of, threat_distance
+from pipeline.teams.reflex import Reflex, best_action, nearest_invader, nearest_of, threat_distance
+from sim.actions import STOP
 from sim.capture import maps
-from sim.capture.field import STOP, CaptureRules, Field, build_field
-from sim.capture.matches import Bench, play_match
+from sim.capture.field import CaptureRules, Field, build_field
+from sim.capture.matches import CompiledTeam, Team, play_match
 from sim.capture.state import PLAYERS, Match, new_match
-from sim.chance import Purpose, draw_seeds, new_stream, seed_player, uniform
+from sim.chance import PlayerSeeds, Purpose, draw_seeds, new_stream, seed_player, uniform
 from sim.directions import OPPOSITE
 from sim.errors import InputError
 from sim.jit import Array, Record, copy_into, fields, rule
+from sim.parts import implements
 from sim.settings import Share
 
 VERSION = 1
@@ -56,6 +58,7 @@ class Feature(IntEnum):
     KILLS = auto()
 
 
+@implements(Team, Reflex)
 class Learner(NamedTuple):
     weights: Array  # float[role, feature]
     rate: float
@@ -68,14 +71,14 @@ class Learner(NamedTuple):
     explores: Array  # bool[1]: whether this move is a random one
     stream: Record
 
-    def kick_off(self, field: Field, seed: int) -> None:
-        seed_player(self.stream, seed)
-        self.guide.kick_off(field, seed + 2**60)
+    def reset(self, field: Field, side: int, seeds: PlayerSeeds) -> None:
+        seed_player(self.stream, seeds)
+        self.guide.reset(field, side, seeds[1:])
         for index in range(PLAYERS):
             self.memories[index].has_moved = False
 
-    def act(self, field: Field, view: Match) -> int:
-        self.guide.act(field, view)
+    def choose(self, field: Field, view: Match) -> int:
+        self.guide.choose(field, view)
         action = best_action(self, field, view, self.stream)
         if self.rate:
             _learn(self, view, self.appraise(field, view, action))
@@ -138,9 +141,9 @@ def _learn(team: Learner, view: Match, best_value: float) -> None:
         kills = players[1 - side].deaths + players[3 - side].deaths - memory.deaths[1 - side] - memory.deaths[3 - side]
         reward += LIFE * kills + view.status.left[side] - memory.left[side]
     reward += STEP * (team.chosen[index, Feature.TO_BEST] + team.chosen[index, Feature.TO_INVADER])
-    surprise = reward + team.discount * best_value - memory.value
+    td_error = reward + team.discount * best_value - memory.value
     for feature in range(len(team.features)):
-        team.weights[index // 2, feature] += team.rate * surprise * team.chosen[index, feature]
+        team.weights[index // 2, feature] += team.rate * td_error * team.chosen[index, feature]
 
 
 @rule
@@ -166,7 +169,7 @@ def train(options: Options, rules: CaptureRules, seed: int) -> Learnt:
         field = build_field(maps.random_map(match_seed), rules)
         match, rate = new_match(field), options.learning_rate * (1 - number / options.training_matches)
         teams = _learner(options, field, weights, rate), baseline.build(options, field)
-        red, blue = (Bench(team, field, match) for team in (teams[::-1] if number % 2 else teams))
+        red, blue = (CompiledTeam(team, field, match) for team in (teams[::-1] if number % 2 else teams))
         play_match(red, blue, field, match, match_seed)
     if not np.isfinite(weights).all():
         raise InputError("qlearning's weights grew without bound. Lower its learning_rate or its discount.")

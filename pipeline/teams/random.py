@@ -2,29 +2,30 @@
 
 from typing import NamedTuple
 
-from pipeline.agents import Named
-from pipeline.teams.reflex import best_action
+from pipeline.teams.reflex import Reflex, best_action
 from sim.capture.field import Field
+from sim.capture.matches import Team
 from sim.capture.state import Match
-from sim.chance import new_stream, seed_player
+from sim.chance import PlayerSeeds, new_stream, seed_player
 from sim.jit import Record
+from sim.parts import PartOptions, implements
 
 VERSION = 1
-Options = Named
 
 
+@implements(Team, Reflex)
 class RandomTeam(NamedTuple):
     stream: Record
 
-    def kick_off(self, field: Field, seed: int) -> None:
-        seed_player(self.stream, seed)
+    def reset(self, field: Field, side: int, seeds: PlayerSeeds) -> None:
+        seed_player(self.stream, seeds)
 
-    def act(self, field: Field, view: Match) -> int:
+    def choose(self, field: Field, view: Match) -> int:
         return best_action(self, field, view, self.stream)
 
     def appraise(self, field: Field, view: Match, action: int) -> float:
         return 0.0
 
 
-def build(options: Options, field: Field) -> RandomTeam:
+def build(options: PartOptions, field: Field) -> RandomTeam:
     return RandomTeam(new_stream())

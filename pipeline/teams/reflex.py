@@ -1,26 +1,30 @@
 """What the teams share: picking the best-rated action, and the features that ratings are made of."""
 
-from typing import Any
+from abc import abstractmethod
+from typing import Any, Protocol
 
 import numpy as np
 
-from sim.capture.field import STOP, Field
+from sim.actions import STOP
+from sim.capture.field import Field
 from sim.capture.maps import SPARE_DOTS
 from sim.capture.rules import advance, legal_actions
 from sim.capture.state import PLAYERS, Match
 from sim.chance import below
 from sim.directions import has
-from sim.jit import Array, Record, copy_into, declare_method, rule
+from sim.jit import Array, Record, copy_into, rule
 from sim.mazes.distances import FAR, nearest_food
 
 NOBODY = -1
 LOAD = 4  # dots that a player carries before it turns for home
 
 
-@declare_method
-def appraise(self: Any, field: Field, view: Match, action: int) -> float:
-    """How good an action is for the view's mover."""
-    raise NotImplementedError
+class Reflex(Protocol):
+    """A team that rates each of its actions, so that `best_action` can pick one."""
+
+    @abstractmethod
+    def appraise(self, field: Field, view: Match, action: int) -> float:
+        """How good an action is for the view's mover."""
 
 
 @rule

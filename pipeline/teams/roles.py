@@ -6,10 +6,10 @@ from typing import Annotated, NamedTuple
 import numpy as np
 from msgspec import Meta
 
-from pipeline.agents import Named
 from pipeline.teams import baseline
 from pipeline.teams.reflex import (
     NOBODY,
+    Reflex,
     best_action,
     nearest_invader,
     nearest_of,
@@ -18,18 +18,22 @@ from pipeline.teams.reflex import (
     threat_distance,
     try_action,
 )
-from sim.capture.field import STOP, Field
+from sim.actions import STOP
+from sim.capture.field import Field
+from sim.capture.matches import Team
 from sim.capture.sight import manhattan
 from sim.capture.state import PLAYERS, Match
+from sim.chance import PlayerSeeds
 from sim.directions import OPPOSITE
 from sim.jit import Array, rule
 from sim.mazes.distances import FAR
+from sim.parts import PartOptions, implements
 
 VERSION = 1
 Weight = Annotated[float, Meta(ge=0, le=1000)]
 
 
-class Options(Named, frozen=True):
+class Options(PartOptions, frozen=True):
     alert: Annotated[int, Meta(ge=0, le=1000)]
     bias: Annotated[float, Meta(ge=0, le=0.5)]
     fear: Weight
@@ -43,6 +47,7 @@ class Role(IntEnum):
     DEFEND = 2
 
 
+@implements(Team, Reflex)
 class Roles(NamedTuple):
     alert: int
     fear: float
@@ -52,10 +57,10 @@ class Roles(NamedTuple):
     centres: Array  # int64[player]: cells
     roles: Array  # int64[player]
 
-    def kick_off(self, field: Field, seed: int) -> None:
-        self.base.kick_off(field, seed)
+    def reset(self, field: Field, side: int, seeds: PlayerSeeds) -> None:
+        self.base.reset(field, side, seeds)
 
-    def act(self, field: Field, view: Match) -> int:
+    def choose(self, field: Field, view: Match) -> int:
         index = view.status.mover
         player = view.players[index]
         if player.cell == field.starts[index]:

@@ -4,30 +4,33 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pipeline.agents import Named
 from pipeline.teams import baseline
-from pipeline.teams.reflex import best_action, posts, try_action
+from pipeline.teams.reflex import Reflex, best_action, posts, try_action
 from sim.capture.field import Field
+from sim.capture.matches import Team
 from sim.capture.state import PLAYERS, Match
+from sim.chance import PlayerSeeds
 from sim.jit import Array
+from sim.parts import PartOptions, implements
 from sim.settings import Share
 
 VERSION = 1
 
 
-class Options(Named, frozen=True):
+class Options(PartOptions, frozen=True):
     heights: tuple[Share, Share]
 
 
+@implements(Team, Reflex)
 class Rush(NamedTuple):
     base: baseline.Baseline
     crossings: Array  # int64[player]: cells
     has_arrived: Array  # bool[player], since it last left its start
 
-    def kick_off(self, field: Field, seed: int) -> None:
-        self.base.kick_off(field, seed)
+    def reset(self, field: Field, side: int, seeds: PlayerSeeds) -> None:
+        self.base.reset(field, side, seeds)
 
-    def act(self, field: Field, view: Match) -> int:
+    def choose(self, field: Field, view: Match) -> int:
         index = view.status.mover
         cell = view.players[index].cell
         self.has_arrived[index] = cell == self.crossings[index] or (

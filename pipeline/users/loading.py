@@ -1,5 +1,6 @@
 """Loading a user's file and its modules from a snapshot, and unloading them so that they keep no state."""
 
+import hashlib
 import os
 import random
 import sys
@@ -99,9 +100,14 @@ class Loader:
         return f"{own[-1] if own else self.snapshot.file}: {type(error).__name__}: {text}"
 
 
+def own_seed(game_seed: int) -> int:
+    """The seed that a user's player gets. The game's seed cannot be worked out from it."""
+    return int.from_bytes(hashlib.sha256(f"player {game_seed}".encode()).digest()[:8])
+
+
 def seed_global_streams(seed: int) -> random.Random:
     """Seed `random` and `numpy.random`, so that users' code repeats. Returns a stream of its own for it."""
-    stream = random.Random(f"player {seed}")
+    stream = random.Random(seed)
     random.seed(stream.getrandbits(64))
     np.random.seed(stream.getrandbits(32))
     return stream

@@ -18,8 +18,8 @@ from typing import Any
 import msgspec
 from tqdm import tqdm
 
+from pipeline.references import short_name
 from pipeline.users.host import PULSE_BYTES, Reply, Start
-from pipeline.users.references import short_name
 from pipeline.users.snapshots import Snapshot
 from sim.errors import InputError
 

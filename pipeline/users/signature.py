@@ -5,9 +5,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from pipeline.references import UserOptions
 from pipeline.users.host import Code
 from pipeline.users.process import UserProcess, naming_the_limit
-from pipeline.users.references import UserOptions
 from pipeline.users.snapshots import Snapshots
 
 

@@ -14,6 +14,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pipeline.references import UserOptions, file_of
 from pipeline.users.dependencies import (
     Usage,
     Use,
@@ -25,7 +26,6 @@ from pipeline.users.dependencies import (
     names_in_texts,
     names_inside,
 )
-from pipeline.users.references import UserOptions, file_of
 from sim.errors import InputError
 
 MAX_FILES = 10_000  # of one snapshot

@@ -9,17 +9,17 @@ import numpy as np
 import pygame
 
 from pipeline.config.schema import Config
-from pipeline.evolution.diagram import diagram_of
-from pipeline.viewer.reels import PacManReel
-from pipeline.viewer.watch import News
+from pipeline.learning.diagram import diagram_of
+from pipeline.viewer.trajectories import PacManTrajectory
+from pipeline.viewer.update import Update
 from sim.chance import Purpose
+from sim.drawing.colours import GREEN, GREY, NIGHT, ORANGE, PINK, SKY, WHITE, YELLOW
 from sim.drawing.painter import Painter, write
 from sim.drawing.scene import pacman_stage
-from sim.drawing.sprites import GREEN, GREY, NIGHT, ORANGE, PINK, SKY, WHITE, YELLOW
 from sim.drawing.window import FRAMES_PER_SECOND, Window, is_closing, screen_room
 from sim.mazes.layout import Layout
 from sim.pacman.driver import Driver
-from sim.pacman.episodes import draw_fixtures, play
+from sim.pacman.episodes import draw_episode_seeds, play
 from sim.pacman.world import build_world
 
 PANEL = (470, 600)
@@ -31,7 +31,7 @@ SPEED = 2
 class Monitor:
     def __init__(self, config: Config, layouts: Sequence[Layout]) -> None:
         self.layouts, self.world = layouts, build_world(layouts, config.rules, config.ghosts)
-        self.fixtures = cycle(draw_fixtures(self.world, config.seed, Purpose.VALIDATION, 100).reshape(-1, 1))
+        self.episode_seeds = cycle(draw_episode_seeds(self.world, config.seed, Purpose.VALIDATION, 100).reshape(-1, 1))
         Driver(self.world)  # compiled now, so that B answers at once
         room = screen_room()
         self.painter = Painter([pacman_stage(layout) for layout in layouts], (room[0] - PANEL[0], PANEL[1]), 17)
@@ -41,40 +41,44 @@ class Monitor:
         self.picture.fill(NIGHT)
         self.window = Window(self.picture.size, "paclab monitor")
         self.curve: list[tuple[float, float, float]] = []
-        self.news: News | None = None
-        self.reel: PacManReel | None = None
+        self.update: Update | None = None
+        self.trajectory: PacManTrajectory | None = None
         self.is_active, self.clock = True, 0.0
         self.switch()
 
     def switch(self) -> None:
-        self.is_active, self.reel = not self.is_active, None
+        self.is_active, self.trajectory = not self.is_active, None
         pygame.display.set_caption(f"paclab monitor: {'Active' if self.is_active else 'Sleeping'}")
         side = self.picture.subsurface((PANEL[0], 0), self.painter.surface.size)
         side.fill(NIGHT)
         write(side, "Sleeping. B shows the champion's game.", 22, GREY, center=side.get_rect().center)
 
     def animate(self, seconds: float) -> None:
-        if not self.news:
+        if not self.update:
             return
-        if self.reel is None or self.clock > self.reel.last + self.reel.rate * SPEED:
-            fixture = next(self.fixtures)
-            outcomes = play(self.news.champion.pilot(self.world), self.world, fixture)
-            self.reel, self.clock = PacManReel(self.layouts, self.world, *fixture[0].tolist()), 0.0
-            self.reel.replay(outcomes.spelt_actions(0, 0, outcomes.status[0, 0].tick))
-        self.clock += seconds * self.reel.rate * SPEED
-        frame = min(int(self.clock) + 1, self.reel.last)
-        self.picture.blit(self.painter.paint(self.reel.moment(frame, min(self.clock + 1 - frame, 1))), (PANEL[0], 0))
+        if self.trajectory is None or self.clock > self.trajectory.last + self.trajectory.rate * SPEED:
+            episode_seed = next(self.episode_seeds)
+            outcomes = play(self.update.champion.policy(self.world), self.world, episode_seed)
+            self.trajectory, self.clock = PacManTrajectory(self.layouts, self.world, *episode_seed[0].tolist()), 0.0
+            self.trajectory.replay(outcomes.actions_as_text(0, 0, outcomes.status[0, 0].tick))
+        self.clock += seconds * self.trajectory.rate * SPEED
+        frame = min(int(self.clock) + 1, self.trajectory.last)
+        self.picture.blit(
+            self.painter.paint(self.trajectory.moment(frame, min(self.clock + 1 - frame, 1))), (PANEL[0], 0)
+        )
 
-    def hear(self, news: News) -> None:
-        self.news = news
-        self.curve += news.curve
+    def show_update(self, update: Update) -> None:
+        self.update = update
+        self.curve += update.curve
         panel = self.picture.subsurface((0, 0), PANEL)
         panel.fill(NIGHT)
-        text = f"generation {len(self.curve) - 1}   champion {self.curve[-1][2]:.0f}{'   finished' * news.is_finished}"
+        text = (
+            f"generation {len(self.curve) - 1}   champion {self.curve[-1][2]:.0f}{'   finished' * update.is_finished}"
+        )
         write(panel, text, 28, WHITE, topleft=(12, 10))
         self._draw_curve(panel)
-        self._draw_species(panel, news.species)
-        self._draw_network(panel, news)
+        self._draw_species(panel, update.species)
+        self._draw_network(panel, update)
 
     def _draw_curve(self, panel: pygame.Surface) -> None:
         shown = np.array([self.curve[int(at)] for at in np.linspace(0, len(self.curve) - 1, CURVE.width)])
@@ -102,11 +106,11 @@ class Monitor:
         for left, right, colour in zip(edges, edges[1:], cycle((SKY, ORANGE, GREEN, PINK, YELLOW))):
             pygame.draw.rect(panel, colour, (left, SPECIES.top, max(right - left - 2, 1), SPECIES.height))
 
-    def _draw_network(self, panel: pygame.Surface, news: News) -> None:
+    def _draw_network(self, panel: pygame.Surface, update: Update) -> None:
         def point(place: tuple[float, float]) -> tuple[float, float]:
             return NETWORK.left + place[0] * NETWORK.width, NETWORK.top + place[1] * NETWORK.height
 
-        champion, diagram = news.champion, diagram_of(news.champion)
+        champion, diagram = update.champion, diagram_of(update.champion)
         text = f"{len(champion.links)} links, {len(champion.neurons)} neurons (blue positive, orange negative)"
         write(panel, text, 22, WHITE, bottomleft=(12, NETWORK.top - 6))
         for source, target, weight in diagram.links:
@@ -130,7 +134,7 @@ def monitor(config: Config, layouts: Sequence[Layout], pipe: Any) -> None:
             if event.type == pygame.KEYDOWN and event.key == pygame.K_b:
                 view.switch()
         if pipe.poll():
-            view.hear(pipe.recv())
+            view.show_update(pipe.recv())
         elif not view.is_active and not events:
             view.window.clock.tick(SLEEPING_RATE)
             continue

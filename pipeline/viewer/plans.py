@@ -5,67 +5,70 @@ from functools import cached_property
 
 import numpy as np
 
-from pipeline.viewer.insight import Insight
-from pipeline.viewer.reels import CaptureReel, PacManReel, Reel
+from pipeline.viewer.trajectories import CaptureTrajectory, PacManTrajectory, Trajectory
 from sim.directions import MEMBERS, onward
-from sim.drawing.scene import Mark, cell_centres, centres
-from sim.drawing.sprites import COSTUMES, GREEN, ORANGE, SKY, VERMILION, WHITE
+from sim.drawing.colours import GHOST_COLOURS, GREEN, ORANGE, SKY, VERMILION, WHITE
+from sim.drawing.marks import Explanation, Mark, centres
+from sim.drawing.scene import cell_centres
 from sim.jit import Array, kernel
-from sim.mazes.distances import nearest_ways
-from sim.mazes.pathfinding import claim_path, drop_claims, find_path
-from sim.pacman.ghosts import planner
+from sim.mazes.distances import nearest_ways, position_distances
+from sim.mazes.pathfinding import Pathfinder, claim_path, drop_claims, find_path, new_pathfinder
 from sim.pacman.rules import ghost_ways
 from sim.pacman.state import Game, Mode
-from sim.pacman.world import World
+from sim.pacman.world import Brain, World
+from sim.parts import overrides
 
 STEPS_PER_SECOND = 5
 CLAIMED, OPEN, CLOSED, PATH = range(1, 5)
 
-View = Callable[[int, float], Insight]  # is given the frame, and the seconds that it has been shown for
+View = Callable[[int, float], Explanation]  # is given the frame, and the seconds that it has been shown for
 
 
-def views_of(reel: Reel) -> list[View]:
-    if isinstance(reel, CaptureReel):
-        return [lambda frame, seconds: _dead_ends(reel)]
-    assert isinstance(reel, PacManReel)
-    plans = GhostPlans(reel)
-    return [plans.paths, plans.search] if reel.world.rules.ghosts else []
+def views_of(trajectory: Trajectory) -> list[View]:
+    if isinstance(trajectory, CaptureTrajectory):
+        return [lambda frame, seconds: _dead_ends(trajectory)]
+    assert isinstance(trajectory, PacManTrajectory)
+    plans = GhostPlans(trajectory)
+    return [plans.paths, plans.search] if trajectory.world.rules.ghosts else []
 
 
-def _dead_ends(reel: CaptureReel) -> Insight:
-    field, deep = reel.field, np.flatnonzero(reel.field.cells["depth"])
+def _dead_ends(trajectory: CaptureTrajectory) -> Explanation:
+    field, deep = trajectory.field, np.flatnonzero(trajectory.field.cells["depth"])
     mouths = cell_centres(field, np.unique(field.cells["mouth"][deep]))
     marks = [
         Mark("squares", cell_centres(field, deep), ORANGE, 2),
         *(Mark("box", [at - 0.8, at + 0.8], WHITE) for at in mouths),
     ]
-    return marks, "shaded: dead ends; framed: the choke points that lead to them"
+    return Explanation(marks, "shaded: dead ends; framed: the choke points that lead to them")
 
 
 class GhostPlans:
-    def __init__(self, reel: PacManReel) -> None:
-        self.reel, self.world, self.game = reel, reel.world, reel.driver.game
-        self.plan_together = isinstance(reel.world.brain, planner.Planner)
+    def __init__(self, trajectory: PacManTrajectory) -> None:
+        self.trajectory, self.world, self.game = trajectory, trajectory.world, trajectory.driver.game
+        self.plan_together = overrides(trajectory.world.brain, Brain.claim_paths)
 
     @cached_property
-    def brain(self) -> planner.Planner:
-        return planner.build(self.world.maze)
+    def distances(self) -> Array:
+        return position_distances(self.world.maze)
 
-    def paths(self, frame: int, seconds: float) -> Insight:
+    @cached_property
+    def finder(self) -> Pathfinder:
+        return new_pathfinder(self.world.maze)
+
+    def paths(self, frame: int, seconds: float) -> Explanation:
         marks = []
         for index in self._hunters(frame):
             kinds, _ = self._searched(index, len(self.world.maze.spots))
             if not self.plan_together:
-                _follow_table(self.brain, self.world, self.game, index, kinds)
+                _follow_table(self.distances, self.world, self.game, index, kinds)
             path = centres(self.world, np.flatnonzero(kinds == PATH)) + 0.3 * index - 0.45
-            marks.append(Mark("squares", path, COSTUMES[f"ghost{index}"].colour, 0.32))
-        follows = self.plan_together or isinstance(self.world.brain, type(self.brain.model))
-        return marks, "each hunting ghost's path" if follows else "shortest paths, which these ghosts do not know"
+            marks.append(Mark("squares", path, GHOST_COLOURS[index], 0.32))
+        return Explanation(marks, self.world.brain.describe_paths())
 
-    def search(self, frame: int, seconds: float) -> Insight:
+    def search(self, frame: int, seconds: float) -> Explanation:
         if not (hunters := self._hunters(frame)):
-            return [], "A*: no ghost is hunting"
-        distances, spots = self.brain.model.distances[self.game.pacman.position], self.world.maze.spots
+            return Explanation([], "A*: no ghost is hunting")
+        distances, spots = self.distances[self.game.pacman.position], self.world.maze.spots
         index = max(hunters, key=lambda index: distances[spots[self.game.ghosts[index].position].local])
         kinds, steps = self._searched(index, len(spots))
         step = steps
@@ -76,26 +79,25 @@ class GhostPlans:
         marks = [
             Mark("squares", centres(self.world, np.flatnonzero(kinds == kind)), *look) for kind, look in looks.items()
         ]
-        return marks, f"A* for ghost {index + 1}, step {step}/{steps} (pause): closed thick, open thin, path wide"
+        return Explanation(
+            marks, f"A* for ghost {index + 1}, step {step}/{steps} (pause): closed thick, open thin, path wide"
+        )
 
     def _hunters(self, frame: int) -> list[int]:
-        self.reel.seek(frame)
+        self.trajectory.seek(frame)
         return np.flatnonzero(self.game.ghosts["mode"] == Mode.HUNTING).tolist()
 
     def _searched(self, index: int, most: int) -> tuple[Array, int]:
         kinds = np.zeros(len(self.world.maze.spots), np.uint8)
-        return kinds, _search(self.brain, self.world, self.game, index, self.plan_together, most, kinds)
+        return kinds, _search(self.finder, self.world, self.game, index, most, kinds)
 
 
 @kernel
-def _search(
-    brain: planner.Planner, world: World, game: Game, index: int, together: bool, most: int, kinds: Array
-) -> int:
+def _search(finder: Pathfinder, world: World, game: Game, index: int, most: int, kinds: Array) -> int:
     """Run a ghost's A* for up to `most` steps, and sort the positions into `kinds`. Returns the steps taken."""
-    finder, start, goal = brain.finder, game.ghosts[index].position, game.pacman.position
+    start, goal = game.ghosts[index].position, game.pacman.position
     drop_claims(finder)
-    if together:
-        planner.claim_paths_before(brain, world, game, index)
+    world.brain.claim_paths(world, game, index, finder)
     for position in range(len(kinds)):
         kinds[position] = CLAIMED * (finder.nodes[position].claim == finder.tally.claims)
     found = find_path(finder, world.maze, start, ghost_ways(world, game.ghosts[index]), goal, most)
@@ -112,14 +114,12 @@ def _search(
 
 
 @kernel
-def _follow_table(brain: planner.Planner, world: World, game: Game, index: int, kinds: Array) -> None:
-    """The path of `ghosts=astar`, which breaks ties in its own way."""
+def _follow_table(distances: Array, world: World, game: Game, index: int, kinds: Array) -> None:
+    """Mark the path of a ghost that goes by the table of distances, which breaks ties otherwise than A* does."""
     spots, here, ways = world.maze.spots, game.ghosts[index].position, ghost_ways(world, game.ghosts[index])
     kinds[:] = 0
     while here != game.pacman.position and kinds[here] != PATH:
         kinds[here] = PATH
-        direction = MEMBERS[
-            nearest_ways(brain.model.distances, spots[here], ways, spots[game.pacman.position].local, 1), 0
-        ]
+        direction = MEMBERS[nearest_ways(distances, spots[here], ways, spots[game.pacman.position].local, 1), 0]
         here = spots[here].next[direction]
         ways = onward(spots[here].exits, direction)

@@ -3,36 +3,37 @@
 from pathlib import Path
 from typing import Any
 
-from pipeline.agents import agent_module
-from pipeline.evolution.champion import read_champion
+from pipeline.learning.champion import read_champion
+from pipeline.parts import AGENT
+from pipeline.references import is_reference
 from pipeline.results import store
 from pipeline.results.ranking import verdict
 from pipeline.results.recordings import Recording, Row
-from pipeline.users.references import is_reference
+from pipeline.viewer.game_window import GameWindow
 from pipeline.viewer.insight import AgentInsight
 from pipeline.viewer.plans import View
-from pipeline.viewer.reels import CaptureReel, PacManReel, Reel
-from pipeline.viewer.theatre import Theatre
+from pipeline.viewer.trajectories import CaptureTrajectory, PacManTrajectory, Trajectory
 from sim.capture.field import SIDES, build_field
 from sim.capture.maps import parse_map
 from sim.errors import InputError
+from sim.parts import find_part
 from sim.settings import checked
 
 
-def reel_of(recording: Recording, row: Row) -> Reel:
+def trajectory_of(recording: Recording, row: Row) -> Trajectory:
     """The logged game, from its seed and actions alone. It is refused unless it ends on the logged score."""
-    reel: Reel
+    trajectory: Trajectory
     if recording.is_capture:
         field = build_field(parse_map(row["map"]), recording.capture_rules())
-        reel = CaptureReel(field, row["match_seed"]).replay(row["actions"])
-        score = row["score"] if row["forfeit"] else reel.score * (1 - 2 * SIDES.index(row["side"]))
+        trajectory = CaptureTrajectory(field, row["match_seed"]).replay(row["actions"])
+        score = row["score"] if row["forfeit"] else trajectory.score * (1 - 2 * SIDES.index(row["side"]))
     else:
         layouts, world = recording.layouts(row["phase"]), recording.world(row["phase"])
-        reel = PacManReel(layouts, world, row["episode_seed"], row["board"]).replay(row["actions"])
-        score = reel.score
+        trajectory = PacManTrajectory(layouts, world, row["episode_seed"], row["board"]).replay(row["actions"])
+        score = trajectory.score
     if score != row["score"]:
         raise InputError(f"{recording.folder} logs {row['score']} points, but today's rules give its actions {score}.")
-    return reel
+    return trajectory
 
 
 def describe(row: Row) -> str:
@@ -49,21 +50,21 @@ def describe(row: Row) -> str:
 def replay(folder: Path, gif: Path | None, number: int | None, phase: str | None, generation: int | None) -> None:
     recording = Recording(folder)
     row = recording.pick(number, phase, generation)
-    reel = reel_of(recording, row)
+    trajectory = trajectory_of(recording, row)
     if gif:
         if gif.suffix.lower() != ".gif":
             raise InputError(f"--gif {gif} must end in .gif.")
         gif.parent.mkdir(parents=True, exist_ok=True)
-        store.write_whole(gif, reel.as_gif())
+        store.write_whole(gif, trajectory.as_gif())
         print(f"Wrote {gif}: {describe(row)}.")
     else:
-        Theatre(reel, f"paclab replay: {describe(row)}", agent_views(recording, row, reel)).run()
+        GameWindow(trajectory, f"paclab replay: {describe(row)}", agent_views(recording, row, trajectory)).run()
 
 
-def agent_views(recording: Recording, row: Row, reel: Reel) -> list[View]:
+def agent_views(recording: Recording, row: Row, trajectory: Trajectory) -> list[View]:
     """There are none for a person, a user's class, or a network that was not kept."""
     if (
-        not isinstance(reel, PacManReel)
+        not isinstance(trajectory, PacManTrajectory)
         or row["agent"] == "human"
         or is_reference(row["agent"])
         or row["phase"] == "train"
@@ -72,9 +73,9 @@ def agent_views(recording: Recording, row: Row, reel: Reel) -> list[View]:
 
     def make_agent() -> Any:
         if (recording.folder / store.CHAMPION).exists():
-            return read_champion(recording.folder / store.CHAMPION).pilot(reel.world)
+            return read_champion(recording.folder / store.CHAMPION).policy(trajectory.world)
         settings = recording.group("agent")
-        module = agent_module(settings.get("module") or settings["name"])
-        return module.build(checked(module.Options, settings), reel.world)
+        part = find_part(AGENT, settings.get("module") or settings["name"])
+        return part.build(checked(part.options, settings), trajectory.world)
 
-    return [AgentInsight(reel, make_agent)]
+    return [AgentInsight(trajectory, make_agent)]

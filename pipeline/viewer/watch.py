@@ -6,21 +6,14 @@ import queue
 import threading
 import time
 import warnings
-from typing import Any, NamedTuple
+from typing import Any
 
-from pipeline.evolution.champion import Champion
-from pipeline.evolution.trainer import Trainer
+from pipeline.learning.trainer import Trainer
+from pipeline.viewer.update import Update
 from sim.errors import InputWarning
 from sim.program import die_with_parent
 
 REPORT_SECONDS = 0.25
-
-
-class News(NamedTuple):
-    curve: list[tuple[float, float, float]]  # best, mean and champion's score of the generations since the last news
-    species: list[int]  # their sizes
-    champion: Champion
-    is_finished: bool
 
 
 class Watcher:
@@ -28,7 +21,7 @@ class Watcher:
 
     def __init__(self) -> None:
         self.process: Any = None
-        self.news: queue.SimpleQueue[News] = queue.SimpleQueue()
+        self.updates: queue.SimpleQueue[Update] = queue.SimpleQueue()
         self.sent, self.due = 0, 0.0
 
     def __call__(self, trainer: Trainer) -> None:
@@ -37,8 +30,7 @@ class Watcher:
         if (time.monotonic() >= self.due or trainer.done) and self.process.is_alive():
             self.due = time.monotonic() + REPORT_SECONDS
             curve = [(row.best_score, row.mean_score, row.champion_score) for row in trainer.generations[self.sent :]]
-            sizes = [len(species.members) for species in trainer.population.species.values()]
-            self.news.put(News(curve, sizes, trainer.champion, trainer.done))
+            self.updates.put(Update(curve, trainer.method.species_sizes, trainer.champion, trainer.done))
             self.sent = len(trainer.generations)
 
     def _open(self, trainer: Trainer) -> None:
@@ -54,7 +46,7 @@ class Watcher:
     def _forward(self, pipe: Any) -> None:
         with pipe, contextlib.suppress(OSError):  # a closed window reads no more
             while True:
-                pipe.send(self.news.get())
+                pipe.send(self.updates.get())
 
     def linger(self) -> None:
         if self.process and self.process.is_alive():

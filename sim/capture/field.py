@@ -5,37 +5,30 @@ from typing import Annotated, Any, Literal, NamedTuple
 import numpy as np
 from msgspec import Meta
 
+from sim.actions import STOP
 from sim.capture.maps import CAPSULE, DOT, STARTS, WALL, Map
+from sim.conf import chosen_settings, rule_books
 from sim.directions import COUNT, MEMBERS
 from sim.jit import Array, Record, fields, kernel, new_record
 from sim.mazes.distances import breadth_first
-from sim.settings import Settings, preset
+from sim.settings import Settings, checked
 
 VERSION = 1  # of the rules; raise it whenever a match could go differently
+BASE_RULES = "pacai"  # the rule book that the others change
 RED, BLUE = 0, 1  # player p is on side p % 2
 SIDES = ("red", "blue")
-# Opposites pair up as in `sim.directions`, so its masks and tables serve here too.
-NORTH, SOUTH, EAST, WEST, STOP = range(5)
-ACTION_LETTERS = "NSEWX"
-ACTION_NAMES = ("north", "south", "east", "west", "stop")
 
 
 class CaptureRules(Settings, frozen=True):
-    """conf/rules/pacai.yaml explains each."""
+    """A rule book. The books are in conf/rules/, where pacai.yaml explains each setting."""
 
-    name: str = "pacai"
-    max_moves: Annotated[int, Meta(ge=1, le=1_000_000)] = 1200
-    scared_moves: Annotated[int, Meta(ge=1, le=10_000)] = 40
-    sight: Annotated[int, Meta(ge=1, le=10_000)] | None = None
-    noise: Annotated[int, Meta(ge=0, le=1000)] = 6
-    scoring: Literal["eaten", "home"] = "eaten"
+    name: str
+    max_moves: Annotated[int, Meta(ge=1, le=1_000_000)]
+    scared_moves: Annotated[int, Meta(ge=1, le=10_000)]
+    sight: Annotated[int, Meta(ge=1, le=10_000)] | None
+    noise: Annotated[int, Meta(ge=0, le=1000)]
+    scoring: Literal["eaten", "home"]
 
-
-RULE_BOOKS = {
-    "pacai": CaptureRules(),
-    "hidden": CaptureRules(name="hidden", sight=5),
-    "carry": CaptureRules(name="carry", scoring="home"),
-}
 
 RULES = fields(max_moves="i4", scared_moves="i4", sight="i4", noise="i4", hides="?", carries="?")
 CELL = fields(
@@ -61,8 +54,9 @@ class Field(NamedTuple):
     rules: Record
 
 
-def named_capture_rules(choice: str | dict[str, Any]) -> CaptureRules:
-    return preset(RULE_BOOKS, choice, "rules")
+def named_capture_rules(choice: str | dict[str, Any] = BASE_RULES) -> CaptureRules:
+    """A rule book by name, or a dict of changes to one."""
+    return checked(CaptureRules, chosen_settings(rule_books(BASE_RULES), choice, BASE_RULES, "rules"), "rules")
 
 
 def build_field(rows: Map, rules: CaptureRules) -> Field:

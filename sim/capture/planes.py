@@ -4,7 +4,8 @@ from enum import IntEnum, auto
 
 import numpy as np
 
-from sim.capture.field import STOP, Field
+from sim.actions import STOP
+from sim.capture.field import Field
 from sim.capture.rules import legal_actions
 from sim.capture.state import PLAYERS, Match
 from sim.jit import Array, allocating_kernel
@@ -54,7 +55,7 @@ def observe_planes(field: Field, view: Match, viewer: int, walls: Array) -> tupl
         here[Plane.CAPSULES] = view.capsules[cell]
     for index, player in enumerate(view.players):
         is_opponent, start = index % 2 != viewer % 2, field.cells[field.starts[index]]
-        planes[start.x, start.y, Plane.ECHOES] = player.echo * is_opponent
+        planes[start.x, start.y, Plane.ECHOES] = player.noisy_distance * is_opponent
         if player.seen:
             here = planes[field.cells[player.cell].x, field.cells[player.cell].y]
             here[Plane.OPPONENTS if is_opponent else Plane.SELF if index == viewer else Plane.TEAMMATE] += 1

@@ -1,6 +1,7 @@
 """The rules of capture the flag. `start` sets a match up and `advance` plays a move; both change `match`."""
 
-from sim.capture.field import BLUE, RED, STOP, Field
+from sim.actions import STOP
+from sim.capture.field import BLUE, RED, Field
 from sim.capture.maps import SPARE_DOTS
 from sim.capture.state import PLAYERS, Match
 from sim.chance import below, seed_game

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.capture.field import STOP, Field
+from sim.actions import STOP
+from sim.capture.field import Field
 from sim.capture.state import PLAYERS, Match
 from sim.chance import below
 from sim.directions import COUNT
@@ -29,7 +30,7 @@ def look(field: Field, match: Match, viewer: int, view: Match) -> None:
     view.status.random = 0
     for index in range(PLAYERS if field.rules.hides else 0):
         player, noise = view.players[index], field.rules.noise
-        player.echo = (
+        player.noisy_distance = (
             manhattan(field, match.players[viewer].cell, player.cell) + below(match.status, 2 * noise + 1) - noise
         )
         if not in_sight(field, match, viewer % 2, player.cell):
@@ -86,7 +87,9 @@ def _weigh(field: Field, view: Match, index: int, belief: Array) -> int:
     total, likeliest = 0.0, field.starts[index]
     for cell in range(len(belief)):
         fits = field.cells[cell].side == side and not in_sight(field, view, viewer % 2, cell)
-        fits = fits and abs(manhattan(field, view.players[viewer].cell, cell) - player.echo) <= field.rules.noise
+        fits = (
+            fits and abs(manhattan(field, view.players[viewer].cell, cell) - player.noisy_distance) <= field.rules.noise
+        )
         belief[cell] = max(belief[cell], 1e-12) if fits else 0
         total += belief[cell]
         likeliest = cell if belief[cell] > belief[likeliest] else likeliest

@@ -13,7 +13,7 @@ PLAYER = fields(
     scared="i4",  # its own moves for which it stays so
     carrying="i4",
     deaths="i4",
-    echo="i4",  # in a view: the noisy Manhattan distance from the viewer
+    noisy_distance="i4",  # in a view: the noisy Manhattan distance from the viewer
     invading="?",  # it is a Pac-Man, on the other side
     seen="?",  # in a view: if not, `cell` is only the team's guess
 )

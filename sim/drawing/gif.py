@@ -10,15 +10,15 @@ from sim.drawing.painter import Painter
 from sim.drawing.scene import Scene, Stage
 
 ROOM = (640, 560)
-MOST_FRAMES = 520  # and fewer of a large picture: both keep a whole episode small and quick to make
-MOST_PIXELS = 90_000_000
+MAX_FRAMES = 520  # and fewer of a large picture: both keep a whole episode small and quick to make
+MAX_PIXELS = 90_000_000
 LAST_FRAME_MS = 2000
 
 
 def new_gif_painter(stages: Sequence[Stage]) -> tuple[Painter, int]:
     """A painter, and how many frames a GIF of its size may have."""
     painter = Painter(stages, ROOM, 12)
-    return painter, min(MOST_FRAMES, MOST_PIXELS // (painter.surface.width * painter.surface.height))
+    return painter, min(MAX_FRAMES, MAX_PIXELS // (painter.surface.width * painter.surface.height))
 
 
 def encode_gif(painter: Painter, scenes: Sequence[Scene], milliseconds: int) -> bytes:

@@ -8,9 +8,11 @@ import numpy as np
 import pygame
 from scipy.ndimage import gaussian_filter
 
-from sim.directions import RIGHT
-from sim.drawing.scene import Colour, Mark, Scene, Stage
-from sim.drawing.sprites import GREY, MOUTHS, NIGHT, PINK, SKY, VERMILION, WHITE, disc, font, sprite
+from sim.actions import RIGHT
+from sim.drawing.colours import GREY, NIGHT, PINK, SKY, VERMILION, WHITE, Colour
+from sim.drawing.marks import Mark
+from sim.drawing.scene import Scene, Stage
+from sim.drawing.sprites import MOUTHS, disc, font, sprite
 from sim.jit import Array
 
 HEADER, NOTE_LINE = 30, 18  # pixels

@@ -6,9 +6,10 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from sim.capture.field import EAST, NORTH, SOUTH, WEST, Field
+from sim.actions import ON_SCREEN, STILL
+from sim.capture.field import Field
 from sim.capture.state import PLAYERS, Match
-from sim.directions import DOWN, LEFT, RIGHT, STILL, UP
+from sim.drawing.marks import centres
 from sim.jit import Array
 from sim.mazes.layout import GATE, TILE, WALL, Layout
 from sim.pacman.rules import lives_left
@@ -17,9 +18,7 @@ from sim.pacman.world import World
 
 FLASH_TICKS = 18
 LONGEST_PACE = 4  # frames that a step is ever spread over
-_HEADINGS = {NORTH: UP, SOUTH: DOWN, EAST: RIGHT, WEST: LEFT}
 
-Colour = tuple[int, int, int]
 Shape = Literal["pacman", "ghost", "blue", "flashing", "eyes"]
 
 
@@ -50,23 +49,8 @@ class Scene(NamedTuple):
     frame: float = 0
 
 
-class Mark(NamedTuple):
-    """Something drawn over a scene, to explain it."""
-
-    kind: Literal["squares", "line", "box", "text"]
-    points: Array | Sequence[Array | Sequence[float]]  # centres; a line's corners; a box's two corners; a text's centre
-    colour: Colour
-    size: float = 0.5  # of a square
-    text: str = ""
-
-
 def pacman_stage(layout: Layout) -> Stage:
     return Stage(layout.tiles(WALL), layout.tiles(GATE))
-
-
-def centres(world: World, positions: Array | int) -> Array:
-    spots = world.maze.spots[positions]
-    return np.stack([spots["x"], spots["y"]], axis=-1) / TILE + 1
 
 
 def pacman_scene(stages: Sequence[Stage], world: World, game: Game) -> Scene:
@@ -111,7 +95,7 @@ def capture_scene(stage: Stage, field: Field, match: Match, hidden: Sequence[int
         fear: Shape = "flashing" if player.scared < 8 and player.scared % 2 else "blue"
         shape: Shape = "pacman" if player.invading else fear if player.scared else "ghost"
         x = np.nan if index in hidden else x
-        actors.append(Actor(x, y, shape, f"player{index}", _HEADINGS.get(player.heading, STILL), PLAYERS))
+        actors.append(Actor(x, y, shape, f"player{index}", ON_SCREEN.get(player.heading, STILL), PLAYERS))
     dots, capsules = (cell_centres(field, np.flatnonzero(items)) for items in (match.dots, match.capsules))
     status = match.status
     text = "match over" if status.over else f"move {status.moves} of {field.rules.max_moves}"

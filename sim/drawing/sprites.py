@@ -6,15 +6,11 @@ from typing import NamedTuple
 
 import pygame
 
-from sim.directions import OFFSETS, RIGHT, STILL
-from sim.drawing.scene import Colour, Shape
+from sim.actions import RIGHT, STILL
+from sim.directions import OFFSETS
+from sim.drawing.colours import GHOST_COLOURS, NAVY, NIGHT, SKY, VERMILION, WHITE, YELLOW, Colour
+from sim.drawing.scene import Shape
 
-# Okabe and Ito's colours, which stay apart under colour blindness. Badges and horns do without colour at all.
-YELLOW, ORANGE, SKY, GREEN, PINK, VERMILION = (
-    *((240, 228, 66), (230, 159, 0), (86, 180, 233)),
-    *((0, 178, 130), (214, 131, 177), (235, 104, 30)),
-)
-NIGHT, WHITE, GREY, NAVY = (14, 16, 28), (240, 240, 245), (150, 156, 176), (48, 60, 170)
 CANVAS = 128
 MOUTHS = (0.05, 0.4, 0.75, 0.4)  # half of the opening, in radians
 
@@ -27,7 +23,7 @@ class Costume(NamedTuple):
 
 COSTUMES = {
     "pacman": Costume(YELLOW),
-    **{f"ghost{index}": Costume(colour, str(index + 1)) for index, colour in enumerate((VERMILION, PINK, SKY, GREEN))},
+    **{f"ghost{index}": Costume(colour, str(index + 1)) for index, colour in enumerate(GHOST_COLOURS)},
     **{
         f"player{index}": Costume(SKY if index % 2 else VERMILION, str(index + 1), index % 2 == 0) for index in range(4)
     },

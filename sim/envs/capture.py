@@ -8,9 +8,10 @@ import gymnasium
 import numpy as np
 from pettingzoo import AECEnv
 
+from sim.actions import STOP
 from sim.capture.driver import MatchDriver
 from sim.capture.driver import Report as MatchReport
-from sim.capture.field import STOP, CaptureRules, build_field, named_capture_rules
+from sim.capture.field import CaptureRules, build_field, named_capture_rules
 from sim.capture.maps import Map, load_map, random_map
 from sim.capture.planes import new_planes, observe_planes, plane_bounds
 from sim.capture.state import PLAYERS

@@ -18,11 +18,12 @@ from sim.mazes.files import load_mazes
 from sim.mazes.generator import random_maze
 from sim.mazes.layout import Layout
 from sim.pacman.driver import Driver
-from sim.pacman.inputs import build_encoder, options_of
-from sim.pacman.inputs.options import DOTS_ONLY, GHOST_INPUTS, Inputs, frame_of
+from sim.pacman.inputs import ENCODING, build_encoder, named_encoding
+from sim.pacman.inputs.options import GHOST_INPUTS, Inputs, frame_of
 from sim.pacman.inputs.signals import bounds_of
 from sim.pacman.state import END_NAMES, End
 from sim.pacman.world import GHOST_RULES, World, build_world, named_ghosts, named_rules
+from sim.parts import find_part
 from sim.settings import checked
 
 _LIMITS = frozenset({End.STALL, End.SCORE_STALL, End.TIME})
@@ -31,7 +32,7 @@ _LIMITS = frozenset({End.STALL, End.SCORE_STALL, End.TIME})
 class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
     """The one-player game. Actions 0-3 are up, down, left, right; the reward is the tick's points.
 
-    `ghosts` and `rules` are a name, or a dict of that group's settings. Any other keyword is one of the
+    `ghosts`, `ai` and `rules` are a name, or a dict of that group's settings. Any other keyword is one of the
     `inputs` settings, such as `window_radius=3` or `normalize=False`.
     """
 
@@ -42,7 +43,7 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
         self,
         maze: str | Path | None = None,
         ghosts: str | dict[str, Any] = "none",
-        ai: str = "vector",
+        ai: str | dict[str, Any] = "vector",
         rules: str | dict[str, Any] = "aipac",
         render_mode: str | None = None,
         maze_seed: int | UnsetType | None = UNSET,
@@ -53,8 +54,9 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
         layouts = _layouts(maze or ("levels" if rule_book.name == "mspacman" else "default"), maze_seed)
         world = build_world(layouts, rule_book, named_ghosts(ghosts))
         settings = checked(Inputs, inputs, "inputs")
-        encoder = build_encoder(ai, world, settings, frame_of(world))
-        _warn_of_idle_inputs(inputs, ai, settings, world)
+        encoding = named_encoding(ai)
+        encoder = build_encoder(encoding, world, settings, frame_of(world))
+        _warn_of_idle_inputs(inputs, encoding.name, settings, world)
         _warn_of_idle_rules(() if isinstance(rules, str) else rules, world)
         self._driver, self._stages = Driver(world, encoder), [pacman_stage(layout) for layout in layouts]
         self._score, self._playing, self._turn, self._openings = 0, False, 0, world.openings
@@ -113,18 +115,15 @@ def _layouts(maze: str | Path, seed: Any) -> tuple[Layout, ...]:
 
 
 def _warn_of_idle_inputs(given: Collection[str], ai: str, inputs: Inputs, world: World) -> None:
-    read = options_of(ai)
-    idle = {f"with ai={ai!r}": [name for name in given if name not in read]}
-    if not world.rules.ghosts:
-        idle["without ghosts"] = list(GHOST_INPUTS)
-    if not world.maze.boards["pellets"].any():
-        idle["without pellets"] = ["pellet_xy", "pellet_state", *(["pellet_inputs"] if ai == "vector" else [])]
-    if inputs.dots_walls_only == DOTS_ONLY:
-        idle["without walls"] = ["window_radius" if ai == "vector" else "dot_wall_single_input"]
+    part = find_part(ENCODING, ai)
+    reasons = part.idle(inputs, world.maze.boards["pellets"].any()) if part.idle else {}
     for name in given:
-        reasons = [reason for reason, names in idle.items() if name in names]
-        if reasons:
-            warn_of_no_effect([name], reasons[0])
+        if f"inputs.{name}" not in part.reads:
+            warn_of_no_effect([name], f"with ai={ai!r}")
+        elif name in GHOST_INPUTS and not world.rules.ghosts:
+            warn_of_no_effect([name], "without ghosts")
+        elif f"inputs.{name}" in reasons:
+            warn_of_no_effect([name], reasons[f"inputs.{name}"])
 
 
 def _warn_of_idle_rules(given: Collection[str], world: World) -> None:

@@ -1,7 +1,7 @@
 """A ghost's life outside the maze: waiting, being released, leaving and coming home."""
 
+from sim.actions import DOWN, LEFT, RIGHT, UP
 from sim.chance import below
-from sim.directions import DOWN, LEFT, RIGHT, UP
 from sim.jit import Record, rule
 from sim.mazes.layout import STEP
 from sim.pacman.state import NEVER, Game, Mode

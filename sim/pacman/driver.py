@@ -6,13 +6,16 @@ from sim.box import boxed, direct
 from sim.jit import allocating_kernel
 from sim.pacman.episodes import tally_stacking
 from sim.pacman.inputs.observer import Observer, new_observer, observe
+from sim.pacman.inputs.signals import Encoder
 from sim.pacman.rules import advance, start
 from sim.pacman.world import World
+from sim.parts import implements
 
 Report = tuple[int, int, int, int]  # Pac-Man's x and y, the score, and the `End`
 _RESET = -1
 
 
+@implements(Encoder)
 class Blind(NamedTuple):
     """The encoding with no inputs."""
 

@@ -1,90 +1,106 @@
-"""The episode loop. An agent is a NamedTuple with the methods below."""
+"""The episode loop, and what it asks of an agent."""
 
-from typing import Any, NamedTuple
+from abc import abstractmethod
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from sim.chance import Purpose, draw_seeds
-from sim.directions import LETTERS
-from sim.jit import Array, copy_into, declare_method, fields, kernel, rule
+from sim.actions import MOVE_LETTERS
+from sim.chance import PlayerSeeds, Purpose, draw_seeds, player_seeds
+from sim.drawing.marks import Explanation
+from sim.jit import Array, copy_into, fields, kernel, rule, signed
 from sim.mazes.layout import TILE
 from sim.pacman.rules import advance, start
 from sim.pacman.state import STATUS, End, Game, Mode
 from sim.pacman.world import World
 
-FIXTURE = fields(seed="i8", board="i8")  # all that tells one episode from another
-_SPELLING = bytes.maketrans(bytes(range(4)), LETTERS.encode())
+EPISODE_SEED = fields(seed="i8", board="i8")  # all that tells one episode from another
+_LETTERS = bytes.maketrans(bytes(range(4)), MOVE_LETTERS.encode())
 
 
-@declare_method
-def enter(self: Any, entrant: int) -> None:
-    """Become the given member of a population."""
+class Agent(Protocol):
+    """What plays Pac-Man. It leaves `game` as it is, and finds the game's random stream blanked."""
 
+    def load_genome(self, genome: int) -> None:
+        """Become the given member of a population."""
 
-@declare_method
-def begin(self: Any, world: World, game: Game, seed: int) -> None:
-    """Get ready for an episode or its next level."""
+    def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
+        """Get ready for an episode or its next level."""
 
+    @abstractmethod
+    def choose(self, world: World, game: Game) -> int:
+        """The direction that Pac-Man requests."""
 
-@declare_method
-def choose(self: Any, world: World, game: Game) -> int:
-    """The direction that Pac-Man requests. Every agent has this; it leaves `game` and its stream alone."""
-    raise NotImplementedError
+    def explain(self, world: World, game: Game) -> Explanation:
+        """For the viewer: why it has just chosen as it did. It is never compiled."""
+        return Explanation([], "this agent keeps no plan")
 
 
 class Outcomes(NamedTuple):
-    status: Array  # STATUS[entrant, episode], at the end
-    food: Array  # uint8[entrant, episode, food]: what was left
-    actions: Array  # uint8[entrant, episode, tick]
+    status: Array  # STATUS[genome, episode], at the end
+    food: Array  # uint8[genome, episode, food]: what was left
+    actions: Array  # uint8[genome, episode, tick]
 
-    def spelt_actions(self, entrant: int, episode: int, ticks: int) -> str:
-        return self.actions[entrant, episode, :ticks].tobytes().translate(_SPELLING).decode()
+    def actions_as_text(self, genome: int, episode: int, ticks: int) -> str:
+        return self.actions[genome, episode, :ticks].tobytes().translate(_LETTERS).decode()
 
 
-def new_outcomes(world: World, entrants: int, episodes: int) -> Outcomes:
+def new_outcomes(world: World, genomes: int, episodes: int) -> Outcomes:
     return Outcomes(
-        np.zeros((entrants, episodes), STATUS),
-        np.empty((entrants, episodes, world.maze.foods.shape[1]), np.uint8),
-        np.empty((entrants, episodes, world.rules.max_ticks * world.rules.levels), np.uint8),
+        np.zeros((genomes, episodes), STATUS),
+        np.empty((genomes, episodes, world.maze.foods.shape[1]), np.uint8),
+        np.empty((genomes, episodes, world.rules.max_ticks * world.rules.levels), np.uint8),
     )
 
 
-def draw_fixtures(world: World, run_seed: int, purpose: Purpose, count: int, batch: int = 0) -> Array:
+def draw_episode_seeds(world: World, run_seed: int, purpose: Purpose, count: int, batch: int = 0) -> Array:
     """Episodes that take turns on the maze's boards."""
-    fixtures = np.zeros(count, FIXTURE)
-    fixtures["seed"] = draw_seeds(run_seed, purpose, count, batch)
-    fixtures["board"] = np.arange(count) % world.openings
-    return fixtures
+    episode_seeds = np.zeros(count, EPISODE_SEED)
+    episode_seeds["seed"] = draw_seeds(run_seed, purpose, count, batch)
+    episode_seeds["board"] = np.arange(count) % world.openings
+    return episode_seeds
 
 
-def play(agent: Any, world: World, fixtures: Array) -> Outcomes:
+def play(agent: Any, world: World, episode_seeds: Array) -> Outcomes:
     """One agent's episodes."""
-    outcomes = new_outcomes(world, 1, len(fixtures))
-    play_entrants(agent, world, world.new_game(), fixtures, outcomes, np.zeros(1, np.int64))
+    outcomes = new_outcomes(world, 1, len(episode_seeds))
+    play_genomes(agent, world, world.new_game(), episode_seeds, outcomes, np.zeros(1, np.int64))
     return outcomes
 
 
 @kernel
-def play_entrants(agent: Any, world: World, game: Game, fixtures: Array, outcomes: Outcomes, entrants: Array) -> None:
-    """Each of the entrants plays every fixture, and fills its part of `outcomes`."""
-    for entrant in entrants:
-        agent.enter(entrant)
-        for episode in range(len(fixtures)):
-            start(world, game, fixtures[episode].board, fixtures[episode].seed)
-            _play_episode(agent, world, game, fixtures[episode].seed, outcomes.actions[entrant, episode])
-            outcomes.status[entrant, episode] = game.status
-            copy_into(outcomes.food[entrant, episode], game.food)
+def play_genomes(
+    agent: Any, world: World, game: Game, episode_seeds: Array, outcomes: Outcomes, genomes: Array
+) -> None:
+    """Each of the genomes plays every episode, and fills its part of `outcomes`."""
+    for genome in genomes:
+        agent.load_genome(genome)
+        for episode in range(len(episode_seeds)):
+            start(world, game, episode_seeds[episode].board, episode_seeds[episode].seed)
+            _play_episode(agent, world, game, episode_seeds[episode].seed, outcomes.actions[genome, episode])
+            outcomes.status[genome, episode] = game.status
+            copy_into(outcomes.food[genome, episode], game.food)
 
 
 @rule
 def _play_episode(agent: Any, world: World, game: Game, seed: int, actions: Array) -> None:
     while game.status.end == End.PLAYING:
-        if game.status.tick == game.status.level_start:
-            agent.begin(world, game, seed + game.status.level)
-        request = agent.choose(world, game)
+        request = consult(agent, world, game, seed)
         actions[game.status.tick] = request
         advance(world, game, request)
         tally_stacking(game)
+
+
+@rule
+def consult(agent: Any, world: World, game: Game, seed: int) -> int:
+    """The agent's next move. It is shown neither the game's random stream nor the episode's seed."""
+    stream = game.status.random
+    game.status.random = 0
+    if game.status.tick == game.status.level_start:
+        agent.reset(world, game, player_seeds(seed + signed(game.status.level)))
+    request = agent.choose(world, game)
+    game.status.random = stream
+    return request
 
 
 @rule

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-import sim.pacman.ghosts  # noqa: F401  (declares the brains' methods)
+from sim.actions import STILL
 from sim.chance import seed_game, uniform
-from sim.directions import COUNT, MEMBERS, OPPOSITE, STILL, has, must_decide, onward
+from sim.directions import COUNT, MEMBERS, OPPOSITE, has, must_decide, onward
 from sim.jit import Record, rule
 from sim.mazes.layout import DOT_POINTS, PELLET_POINTS
 from sim.pacman.cage import (
@@ -112,7 +112,7 @@ def move_ghost(world: World, game: Game, index: int) -> None:
         crawl_through_gate(world, ghost, home)
     elif keeps_pace(world, ghost):
         ways = ghost_ways(world, ghost)
-        ghost.heading = MEMBERS[ways, 0] if COUNT[ways] == 1 else world.brain.steer(world, game, index, ways)
+        ghost.heading = MEMBERS[ways, 0] if COUNT[ways] == 1 else world.brain.choose_way(world, game, index, ways)
         ghost.passing = ghost.reverses = False
         ghost.position = world.maze.spots[ghost.position].next[ghost.heading]
         ghost.x, ghost.y = world.maze.spots[ghost.position].x, world.maze.spots[ghost.position].y
@@ -179,7 +179,7 @@ def eat_pellet(world: World, game: Game, pellet: int) -> None:
         reverse_ghosts(game)
     for index in range(len(game.ghosts)):
         pass_door(world, game, game.ghosts[index], world.maze.homes[game.status.board, index])
-        world.brain.startle(world, game, index)
+        world.brain.on_pellet(world, game, index)
 
 
 @rule

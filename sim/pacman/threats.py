@@ -25,18 +25,18 @@ THREAT = fields(
 )
 
 
-class Radar(NamedTuple):
+class ThreatMap(NamedTuple):
     distances: Array  # int16[position, other.local]
     corridors: Array  # CORRIDOR[position, direction]
-    grasp: int  # steps within which a chaser has him: with a box for contact, it does at the next corner
+    catch_radius: int  # steps within which a chaser has him: with a box for contact, it does at the next corner
     threats: Array  # THREAT, filled by `scan`
     found: Record  # how many
 
 
-def new_radar(world: World) -> Radar:
-    grasp = 2 * BOX // STEP if world.rules.box_contact else 1
+def new_threat_map(world: World) -> ThreatMap:
+    catch_radius = 2 * BOX // STEP if world.rules.box_contact else 1
     threats, found = np.zeros(MAX_GHOSTS, THREAT), new_record(fields(threats="i4"))
-    return Radar(position_distances(world.maze), corridors_of(world.maze), grasp, threats, found)
+    return ThreatMap(position_distances(world.maze), corridors_of(world.maze), catch_radius, threats, found)
 
 
 @rule
@@ -45,11 +45,11 @@ def blue_left(game: Game) -> int:
 
 
 @rule
-def scan(radar: Radar, world: World, game: Game, horizon: int) -> None:
+def scan(threat_map: ThreatMap, world: World, game: Game, horizon: int) -> None:
     """List the ghosts that could do harm within `horizon` ticks."""
     spots, count = world.maze.spots, 0
     for index in range(len(game.ghosts)):
-        ghost, threat = game.ghosts[index], radar.threats[count]
+        ghost, threat = game.ghosts[index], threat_map.threats[count]
         if ghost.mode != Mode.LEAVING and ghost.mode < Mode.HUNTING:
             continue
         spot, home = spots[ghost.position], world.maze.homes[game.status.board, index]
@@ -60,58 +60,62 @@ def scan(radar: Radar, world: World, game: Game, horizon: int) -> None:
         if ghost.mode == Mode.LEAVING:
             threat.delay = ticks_to_door(world, ghost, home)
         elif COUNT[ways] == 1:
-            corridor = radar.corridors[ghost.position, MEMBERS[ways, 0]]
+            corridor = threat_map.corridors[ghost.position, MEMBERS[ways, 0]]
             threat.ahead, threat.turn = spots[spot.next[MEMBERS[ways, 0]]].local, spots[corridor.turn].local
             threat.straight = corridor.straight
-        count += max(threat.delay + radar.distances[game.pacman.position, spot.local], threat.harmless) <= horizon
-    radar.found.threats = count
+        count += max(threat.delay + threat_map.distances[game.pacman.position, spot.local], threat.harmless) <= horizon
+    threat_map.found.threats = count
 
 
 @rule
-def arrival(radar: Radar, threat: Record, position: int) -> int:
-    """Ticks until a ghost could have Pac-Man in its grasp at a position. It cannot turn round in mid-corridor."""
-    now, next_ = radar.distances[position, threat.here], radar.distances[position, threat.ahead]
-    steps = now if next_ < now or now <= radar.grasp // 2 else threat.straight + radar.distances[position, threat.turn]
-    ticks = threat.delay + steps - radar.grasp
+def arrival(threat_map: ThreatMap, threat: Record, position: int) -> int:
+    """Ticks until a ghost could catch Pac-Man at a position. It cannot turn round in mid-corridor."""
+    now, next_ = threat_map.distances[position, threat.here], threat_map.distances[position, threat.ahead]
+    steps = (
+        now
+        if next_ < now or now <= threat_map.catch_radius // 2
+        else threat.straight + threat_map.distances[position, threat.turn]
+    )
+    ticks = threat.delay + steps - threat_map.catch_radius
     return max(ticks, threat.harmless) if threat.harmless else ticks
 
 
 @rule
-def margin(radar: Radar, position: int, ticks: int) -> int:
+def margin(threat_map: ThreatMap, position: int, ticks: int) -> int:
     """The ticks that Pac-Man has to spare if he reaches a position after `ticks`. At 0 he may be caught."""
     least = FAR
-    for index in range(radar.found.threats):
-        least = min(least, arrival(radar, radar.threats[index], position) - ticks)
+    for index in range(threat_map.found.threats):
+        least = min(least, arrival(threat_map, threat_map.threats[index], position) - ticks)
     return least
 
 
 @rule
-def safe_ticks(radar: Radar, world: World, position: int, direction: int) -> int:
+def safe_ticks(threat_map: ThreatMap, world: World, position: int, direction: int) -> int:
     """How long he is sure to live if he takes a corridor and then the best one after it. FAR if throughout."""
-    corridor = radar.corridors[position, direction]
-    first, beyond = _first_catch(radar, world, position, direction, 0), 0
+    corridor = threat_map.corridors[position, direction]
+    first, beyond = _first_catch(threat_map, world, position, direction, 0), 0
     exits = onward(world.maze.spots[corridor.end].exits, corridor.heading)
     for way in range(4):
         if has(exits, way) and first == FAR and beyond < FAR:
-            beyond = max(beyond, _first_catch(radar, world, corridor.end, way, corridor.length))
+            beyond = max(beyond, _first_catch(threat_map, world, corridor.end, way, corridor.length))
     return beyond if first == FAR else first
 
 
 @rule
-def _first_catch(radar: Radar, world: World, position: int, direction: int, ticks: int) -> int:
+def _first_catch(threat_map: ThreatMap, world: World, position: int, direction: int, ticks: int) -> int:
     """About when a ghost could first catch him in a corridor that he enters after `ticks`, or FAR."""
-    left = radar.corridors[position, direction].length
+    left = threat_map.corridors[position, direction].length
     while left > 0:
-        stretch, caught = radar.corridors[position, direction], FAR
+        stretch, caught = threat_map.corridors[position, direction], FAR
         end = ticks + stretch.straight
-        for index in range(radar.found.threats):
-            threat = radar.threats[index]
-            near, far = radar.distances[position, threat.here], radar.distances[stretch.turn, threat.here]
-            comes_head_on = near + far == stretch.straight and radar.distances[position, threat.ahead] <= near
+        for index in range(threat_map.found.threats):
+            threat = threat_map.threats[index]
+            near, far = threat_map.distances[position, threat.here], threat_map.distances[stretch.turn, threat.here]
+            comes_head_on = near + far == stretch.straight and threat_map.distances[position, threat.ahead] <= near
             if comes_head_on and threat.harmless <= ticks + near // 2:
-                caught = min(caught, (ticks + near - radar.grasp) // 2)
-            if arrival(radar, threat, stretch.turn) <= end:
-                caught = min(caught, (end + arrival(radar, threat, stretch.turn)) // 2)
+                caught = min(caught, (ticks + near - threat_map.catch_radius) // 2)
+            if arrival(threat_map, threat, stretch.turn) <= end:
+                caught = min(caught, (end + arrival(threat_map, threat, stretch.turn)) // 2)
         if caught < FAR:
             return caught
         position, ticks, left = stretch.turn, end, left - stretch.straight

@@ -1,21 +1,26 @@
 """What stays fixed during a game: the compiled maze, the rules and the ghosts' brain."""
 
+from abc import abstractmethod
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from msgspec import Meta
 from msgspec.structs import asdict
 
+from sim.conf import chosen_settings, options_of, rule_books
 from sim.errors import InputError, warn
 from sim.jit import Record, fields, new_record
 from sim.mazes.layout import Layout
+from sim.mazes.pathfinding import Pathfinder
 from sim.mazes.survey import survey
 from sim.mazes.tables import MAX_GHOSTS, Maze, compile_maze
 from sim.pacman.state import Game, new_game
-from sim.settings import Settings, Share, checked, plugin, preset
+from sim.parts import Kind, checked_options, find_part
+from sim.settings import Settings, Share, checked
 
 VERSION = 1  # of the rules; raise it whenever a game could go differently
+BASE_RULES = "aipac"  # the rule book that the others change
 MAX_TICKS = 1_000_000
 AIPAC_AREA, AIPAC_TICKS, AIPAC_STALL = 29 * 32, 1000, 100
 
@@ -24,27 +29,29 @@ Limit = Annotated[int, Meta(ge=0, le=MAX_TICKS)]
 
 
 class Rules(Settings, frozen=True):
-    """The defaults are AIPac's. conf/rules/aipac.yaml explains each."""
+    """A rule book. The books are in conf/rules/, where aipac.yaml explains each setting."""
 
-    name: str = "aipac"
-    lives: Annotated[int, Meta(ge=1, le=99)] = 1
-    extra_life_score: Limit = 0
-    levels: Annotated[int, Meta(ge=1, le=100)] = 1
-    max_ticks: Ticks | None = None
-    stall_ticks: Limit = AIPAC_STALL
-    score_stall_ticks: Limit | None = None
-    contact: Literal["box", "path"] = "box"
-    release: Literal["timer", "schedule"] = "timer"
-    release_ticks: Ticks = 150
-    blue_ticks: Ticks = 75
-    blue_decay: Share = 1.0
-    blue_speed: Annotated[float, Meta(gt=0, le=1)] = 1.0
-    ghosts_may_reverse: bool = True
-    pellet_reverses: bool = False
-    reverse_chance: Share = 0.0
+    name: str
+    lives: Annotated[int, Meta(ge=1, le=99)]
+    extra_life_score: Limit
+    levels: Annotated[int, Meta(ge=1, le=100)]
+    max_ticks: Ticks | None
+    stall_ticks: Limit
+    score_stall_ticks: Limit | None
+    contact: Literal["box", "path"]
+    release: Literal["timer", "schedule"]
+    release_ticks: Ticks
+    blue_ticks: Ticks
+    blue_decay: Share
+    blue_speed: Annotated[float, Meta(gt=0, le=1)]
+    ghosts_may_reverse: bool
+    pellet_reverses: bool
+    reverse_chance: Share
 
 
 class Ghosts(Settings, frozen=True):
+    """The settings that every kind of ghost has. A kind with more has an `Options` class that extends this."""
+
     name: str = "none"
     count: Annotated[int, Meta(ge=0, le=MAX_GHOSTS)] = 0
     speed: Annotated[float, Meta(gt=0, le=1)] = 1.0
@@ -56,39 +63,21 @@ class Ghosts(Settings, frozen=True):
             raise ValueError(f"ghosts={self.name} needs a count from 1 to {MAX_GHOSTS}. For none, use ghosts=none.")
 
 
-MS_PACMAN = Rules(
-    name="mspacman",
-    lives=3,
-    extra_life_score=10_000,
-    levels=16,
-    max_ticks=1500,
-    stall_ticks=0,
-    score_stall_ticks=0,
-    contact="path",
-    release="schedule",
-    release_ticks=20,
-    blue_ticks=100,
-    blue_decay=0.9,
-    blue_speed=0.5,
-    ghosts_may_reverse=False,
-    pellet_reverses=True,
-    reverse_chance=0.003,
-)
-RULE_BOOKS = {"aipac": Rules(), "mspacman": MS_PACMAN}
 GHOST_RULES = (  # those that have no effect without ghosts
     *("lives", "extra_life_score", "contact", "release", "release_ticks", "blue_ticks", "blue_decay", "blue_speed"),
     *("ghosts_may_reverse", "pellet_reverses", "reverse_chance"),
 )
 
 
-def named_rules(choice: str | dict[str, Any]) -> Rules:
-    return preset(RULE_BOOKS, choice, "rules")
+def named_rules(choice: str | dict[str, Any] = BASE_RULES) -> Rules:
+    """A rule book by name, or a dict of changes to one."""
+    return checked(Rules, chosen_settings(rule_books(BASE_RULES), choice, BASE_RULES, "rules"), "rules")
 
 
 def named_ghosts(choice: str | dict[str, Any]) -> Ghosts:
-    """All four of a kind of ghost by name, or a dict of settings."""
-    changes = {"name": "aipac"} | choice if isinstance(choice, dict) else {"name": choice or "none"}
-    return checked(Ghosts, {"count": 0 if changes["name"] == "none" else MAX_GHOSTS} | changes, "ghosts")
+    """A kind of ghost by name, or a dict of changes to one."""
+    settings = chosen_settings(options_of("ghosts"), "none" if choice in (None, "") else choice, "aipac", "ghosts")
+    return checked_options(GHOSTS, settings, "ghosts")
 
 
 RULES = fields(
@@ -101,9 +90,11 @@ RULES = fields(
 
 
 class World(NamedTuple):
+    """All that stays fixed during a game."""
+
     maze: Maze
     rules: Record  # RULES
-    brain: Any  # see sim.pacman.ghosts
+    brain: Any  # a `Brain`
 
     def new_game(self) -> Game:
         return new_game(self.rules.ghosts, self.maze.foods.shape[1])
@@ -118,7 +109,29 @@ class World(NamedTuple):
         return int(self.maze.boards["ceiling"].take(opening + np.arange(self.rules.levels), mode="wrap").sum())
 
 
+class Brain(Protocol):
+    """What steers the ghosts. It is part of the game, so it draws from the game's own random stream."""
+
+    @abstractmethod
+    def choose_way(self, world: World, game: Game, index: int, ways: int) -> int:
+        """The direction that a hunting, blue or dead ghost takes, of two or more `ways`."""
+
+    def on_pellet(self, world: World, game: Game, index: int) -> None:
+        """React to a pellet, straight after the ghost's change of colour."""
+
+    def claim_paths(self, world: World, game: Game, index: int, finder: Pathfinder) -> None:
+        """Mark in `finder` the paths of other ghosts that this ghost's own path avoids."""
+
+    def describe_paths(self) -> str:
+        """The viewer's caption for the paths that it draws from the ghosts to Pac-Man. It is never compiled."""
+        return "shortest paths, which these ghosts do not know"
+
+
+GHOSTS = Kind("ghosts", ("sim.pacman.ghosts",), Ghosts, Brain)
+
+
 def build_world(layouts: Sequence[Layout], rules: Rules, ghosts: Ghosts) -> World:
+    """The world of these mazes and settings."""
     if ghosts.count and not all(survey(layout).cage or layout.ghost_marks for layout in layouts):
         raise InputError("the maze has no cage and no ghost marks (G), so it needs ghosts=none.")
     maze = compile_maze(layouts[: rules.levels] if rules.levels > 1 else layouts)
@@ -139,8 +152,7 @@ def build_world(layouts: Sequence[Layout], rules: Rules, ghosts: Ghosts) -> Worl
     if values["max_ticks"] * rules.levels > MAX_TICKS:
         raise InputError(f"rules.levels times rules.max_ticks is more than the limit of {MAX_TICKS:,} ticks.")
     record = new_record(RULES, **{name: values[name] for name in RULES.names or ()})
-    brain = plugin("sim.pacman.ghosts", ghosts.name if ghosts.count else "aipac", "ghosts")
-    return World(maze, record, brain.build(maze))
+    return World(maze, record, find_part(GHOSTS, ghosts.name).build(ghosts, maze))
 
 
 def default_limits(layout: Layout) -> tuple[int, int]:

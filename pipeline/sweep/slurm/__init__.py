@@ -12,9 +12,9 @@ from pathlib import Path
 from tqdm import tqdm
 
 from pipeline.config.launcher import Launcher
+from pipeline.games.execution import Ending
 from pipeline.results import store
 from pipeline.results.identity import Run
-from pipeline.sweep.job import Ending
 from pipeline.sweep.slurm import clients, task
 from pipeline.sweep.slurm.batch import Batch
 from sim.errors import InputError

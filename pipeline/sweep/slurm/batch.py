@@ -21,7 +21,7 @@ MEMORY_VARIABLES = {
     "mem-per-gpu": "SBATCH_MEM_PER_GPU",
 }
 WARNING = "USR2@15"  # the signal that a run gets, and how many seconds before its time is up
-MOST_RESTARTS = 1000
+MAX_RESTARTS = 1000
 
 SCRIPT = """\
 #!/bin/sh
@@ -65,7 +65,7 @@ class Batch:
             directives="\n".join(f"#SBATCH {argument}" for argument in _as_arguments(self._defaults())),
             folder=shlex.quote(str(Path.cwd())),
             python=shlex.join([sys.executable, "-u", "-c", code]),
-            most_restarts=MOST_RESTARTS,
+            most_restarts=MAX_RESTARTS,
         )
 
     def log(self, job_id: str) -> str:

@@ -5,8 +5,8 @@ import pickle
 from collections.abc import Sequence
 from pathlib import Path
 
+from pipeline.games.execution import play_run
 from pipeline.results.identity import Run
-from pipeline.sweep.job import play_run
 
 
 def save_all(folder: Path, runs: Sequence[Run], command: str) -> None:

@@ -2,20 +2,25 @@
 
 from typing import NamedTuple
 
+from sim.actions import DOWN, LEFT, RIGHT, UP
 from sim.chance import below
-from sim.directions import DOWN, LEFT, RIGHT, UP, has
+from sim.directions import has
 from sim.jit import Record, rule
 from sim.mazes.layout import STEP
 from sim.mazes.tables import Maze
 from sim.pacman.cage import CRAWL
 from sim.pacman.state import Game, Mode
-from sim.pacman.world import World
+from sim.pacman.world import Brain, Ghosts, World
+from sim.parts import implements
+
+VERSION = 1
 
 
+@implements(Brain)
 class AipacGhosts(NamedTuple):
     aim_tenths: int = 5  # how often ghost 0 aims; each later ghost aims a tenth more often
 
-    def steer(self, world: World, game: Game, index: int, ways: int) -> int:
+    def choose_way(self, world: World, game: Game, index: int, ways: int) -> int:
         ghost = game.ghosts[index]
         if ghost.mode == Mode.DEAD:
             return _drift_home(world, game, index, ways)
@@ -23,7 +28,7 @@ class AipacGhosts(NamedTuple):
         tenths = self.aim_tenths + index
         return _draw(game.status, ways, 10 - tenths, 1 << aim, 4 * tenths)
 
-    def startle(self, world: World, game: Game, index: int) -> None:
+    def on_pellet(self, world: World, game: Game, index: int) -> None:
         """A dead ghost that has just turned into the gate decides afresh, and may walk on."""
         ghost = game.ghosts[index]
         if ghost.mode == Mode.ENTERING and ghost.y == world.maze.homes[game.status.board, index].door_y:
@@ -62,5 +67,5 @@ def _draw(stream: Record, exits: int, weight: int, favoured: int, bonus: int) ->
     return int(drawn >= up) + int(drawn >= down) + int(drawn >= left)
 
 
-def build(maze: Maze) -> AipacGhosts:
+def build(options: Ghosts, maze: Maze) -> AipacGhosts:
     return AipacGhosts()

@@ -7,18 +7,25 @@ from sim.jit import Array
 from sim.mazes.distances import nearest_ways, position_distances
 from sim.mazes.tables import Maze
 from sim.pacman.state import Game, Mode
-from sim.pacman.world import World
+from sim.pacman.world import Brain, Ghosts, World
+from sim.parts import implements
+
+VERSION = 1
 
 
+@implements(Brain)
 class ShortestPaths(NamedTuple):
     distances: Array  # int16[position, other.local]; A* finds the same lengths, but this is a look-up
 
-    def steer(self, world: World, game: Game, index: int, ways: int) -> int:
+    def choose_way(self, world: World, game: Game, index: int, ways: int) -> int:
         ghost, spots = game.ghosts[index], world.maze.spots
         goal = world.maze.homes[game.status.board, index].door if ghost.mode == Mode.DEAD else game.pacman.position
         sign = -1 if ghost.mode == Mode.BLUE else 1
         return MEMBERS[nearest_ways(self.distances, spots[ghost.position], ways, spots[goal].local, sign), 0]
 
+    def describe_paths(self) -> str:
+        return "each hunting ghost's path"
 
-def build(maze: Maze) -> ShortestPaths:
+
+def build(options: Ghosts, maze: Maze) -> ShortestPaths:
     return ShortestPaths(position_distances(maze))

@@ -2,20 +2,25 @@
 
 from typing import NamedTuple
 
-from sim.directions import DOWN, LEFT, RIGHT, UP, draw_direction, has, onward
+from sim.actions import DOWN, LEFT, RIGHT, UP
+from sim.directions import draw_direction, has, onward
 from sim.mazes.tables import Maze
 from sim.pacman.ghosts import astar
 from sim.pacman.state import Game, Mode
-from sim.pacman.world import World
+from sim.pacman.world import Brain, Ghosts, World
+from sim.parts import implements
+
+VERSION = 1
 
 
+@implements(Brain)
 class GreedyGhosts(NamedTuple):
     paths: astar.ShortestPaths
 
-    def steer(self, world: World, game: Game, index: int, ways: int) -> int:
+    def choose_way(self, world: World, game: Game, index: int, ways: int) -> int:
         ghost, pacman = game.ghosts[index], world.maze.spots[game.pacman.position]
         if ghost.mode != Mode.HUNTING:
-            return self.paths.steer(world, game, index, ways)
+            return self.paths.choose_way(world, game, index, ways)
         dx, dy = pacman.x - ghost.x, pacman.y - ghost.y
         across, down = RIGHT if dx > 0 else LEFT, DOWN if dy > 0 else UP
         ways = onward(ways, ghost.heading)  # or one behind a wall would pace there for ever
@@ -25,5 +30,5 @@ class GreedyGhosts(NamedTuple):
         return down if can_descend else draw_direction(game.status, ways)
 
 
-def build(maze: Maze) -> GreedyGhosts:
-    return GreedyGhosts(astar.build(maze))
+def build(options: Ghosts, maze: Maze) -> GreedyGhosts:
+    return GreedyGhosts(astar.build(options, maze))

@@ -1,22 +1,29 @@
-"""Input encodings. Each is a module with `OPTIONS`, the settings that it reads, and `build(world, inputs, frame)`.
+"""The input encodings.
 
-`build` returns a NamedTuple with a `size` and some of the methods in `signals`.
+Each is a part, as `sim.parts` has it, whose `build(options, world, inputs, frame)` gives an `Encoder`. `options` are
+its own settings, and `inputs` those that the encodings share.
 """
 
 from typing import Any
 
+from sim.conf import chosen_settings, options_of
 from sim.errors import InputError
-from sim.pacman.inputs.options import Frame, Inputs
+from sim.pacman.inputs.options import Encoding, Frame, Inputs
+from sim.pacman.inputs.signals import Encoder
 from sim.pacman.world import World
-from sim.settings import plugin
+from sim.parts import Kind, checked_options, find_part
+
+ENCODING = Kind("ai", (__name__,), Encoding, Encoder)
 
 
-def options_of(name: str) -> tuple[str, ...]:
-    return plugin(__name__, name, "ai").OPTIONS
+def named_encoding(choice: str | dict[str, Any]) -> Encoding:
+    """An encoding by name, or a dict of changes to one."""
+    return checked_options(ENCODING, chosen_settings(options_of("ai"), choice, "vector", "ai"), "ai")
 
 
-def build_encoder(name: str, world: World, inputs: Inputs, frame: Frame) -> Any:
-    encoder = plugin(__name__, name, "ai").build(world, inputs, frame)
+def build_encoder(encoding: Encoding, world: World, inputs: Inputs, frame: Frame) -> Any:
+    """The encoder of these settings."""
+    encoder = find_part(ENCODING, encoding.name).build(encoding, world, inputs, frame)
     if encoder.size == 0:
-        raise InputError(f"these settings leave ai={name} with no inputs at all.")
+        raise InputError(f"these settings leave ai={encoding.name} with no inputs at all.")
     return encoder

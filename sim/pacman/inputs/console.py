@@ -4,19 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.drawing.marks import Explanation, crosshairs
 from sim.errors import InputError
 from sim.jit import Array, Record, rule
 from sim.mazes.tables import food_grids
-from sim.pacman.inputs.options import Frame, Inputs
-from sim.pacman.inputs.signals import SIGN, Bounds, Signals, emit
+from sim.pacman.inputs.options import Encoding, Frame, Inputs
+from sim.pacman.inputs.signals import SIGN, Bounds, Encoder, Signals, emit
 from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
+from sim.parts import implements
 
-OPTIONS = ("composite_scheme", "normalize")
+VERSION = 1
+READS = ("inputs.composite_scheme", "inputs.normalize")
 RAW_PELLET, RAW_GHOST = 50.0, 200.0
 SCALED_PELLET, SCALED_GHOST = 2.0, 4.0  # still unlike a dot's 1 and a wall's -1
 
 
+@implements(Encoder)
 class Console(NamedTuple):
     size: int
     width: int  # tiles in a layer's row
@@ -32,7 +36,7 @@ class Console(NamedTuple):
     has_dot: Array  # bool[tile], as of the last meal
     has_pellet: Array
 
-    def at_start(self, world: World, board: int, signals: Signals) -> None:
+    def reset(self, world: World, board: int, signals: Signals) -> None:
         self.has_pellet[:] = False
         for pellet in range(1, world.maze.boards[board].pellets + 1):
             for corner in range(4):
@@ -73,6 +77,9 @@ class Console(NamedTuple):
             layers.append((-ghost, ghost))
         return [layer for layer in [*layers, (0, 1)] for _ in self.has_dot]
 
+    def explain(self, world: World, game: Game) -> Explanation:
+        return Explanation(crosshairs(world, game), "inputs: every tile of the board")
+
 
 @rule
 def _tile(console: Console, world: World, board: int, sprite: Record, corner: int) -> int:
@@ -98,7 +105,7 @@ def _is_marked(signals: Signals, first: int, slot: int) -> bool:
     return False
 
 
-def build(world: World, inputs: Inputs, frame: Frame) -> Console:
+def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Console:
     maze = world.maze
     boards, height, width = maze.walls.shape
     if width > frame.width or height > frame.height:

@@ -10,8 +10,23 @@ from sim.settings import Settings
 WALLS_ONLY, DOTS_AND_WALLS, DOTS_ONLY = -1, 0, 1
 
 
+Generations = Annotated[int, Meta(ge=1, le=1_000_000)]
+BUDGETS = ("generations", "generations_with_ghosts")
+
+
+class Encoding(Settings, frozen=True, kw_only=True):
+    """The settings that every encoding has. One with more has an `Options` class that extends this."""
+
+    name: str
+    generations: Generations = 6000
+    generations_with_ghosts: Generations = 2000
+
+
 class Inputs(Settings, frozen=True):
-    """The defaults are those of AIPac.param, except `normalize`. conf/config.yaml explains each."""
+    """The settings that the encodings share. conf/config.yaml explains each.
+
+    The defaults are those of AIPac.param, except `normalize`.
+    """
 
     window_radius: Annotated[int, Meta(ge=1, le=20)] = 4
     dot_wall_single_input: bool = False

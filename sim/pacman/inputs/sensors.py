@@ -10,17 +10,20 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.directions import MEMBERS, OPPOSITE, has, onward
+from sim.drawing.colours import GREEN
+from sim.drawing.marks import BESIDE, Explanation, Mark, centres
 from sim.jit import Array, Record, fields, new_record, rule
 from sim.mazes.distances import FAR, food_distances, food_distances_round, food_positions, nearest_food
 from sim.mazes.layout import STEP
-from sim.pacman.inputs.options import Frame, Inputs
-from sim.pacman.inputs.signals import Bounds, Signals, emit
+from sim.pacman.inputs.options import Encoding, Frame, Inputs
+from sim.pacman.inputs.signals import Bounds, Encoder, Signals, emit
 from sim.pacman.rules import dot_in_block, ticks_left
 from sim.pacman.state import Game, Mode
-from sim.pacman.threats import Radar, blue_left, margin, new_radar, safe_ticks, scan
+from sim.pacman.threats import ThreatMap, blue_left, margin, new_threat_map, safe_ticks, scan
 from sim.pacman.world import World
+from sim.parts import implements
 
-OPTIONS = ()
+VERSION = 1
 DETOUR = 40  # ticks that the way to a dot may grow by, to spare a pellet
 HORIZON = 36  # ticks within which a ghost is a threat
 
@@ -74,12 +77,13 @@ MOMENT = fields(
 )
 
 
+@implements(Encoder)
 class Sensors(NamedTuple):
     size: int
     dots: Array  # int16[position, food]: distances, going round pellets
     foods: Array  # the same, going straight
     pellets: Array  # uint32[board, food]: positions
-    radar: Radar
+    threat_map: ThreatMap
     moment: Record
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
@@ -114,9 +118,9 @@ class Sensors(NamedTuple):
         if self.size > Sensor.TO_PELLET_HUNTED:
             if to_pellet:
                 _pellet_sensors(moment, game, signals)
-            if self.radar.found.threats and not (moment.refuge and (to_pellet or moment.pellet == 1)):
-                _threat_sensors(self.radar, world, game, direction, signals)
-            _ghost_sensors(self.radar, world, game, ahead, signals)
+            if self.threat_map.found.threats and not (moment.refuge and (to_pellet or moment.pellet == 1)):
+                _threat_sensors(self.threat_map, world, game, direction, signals)
+            _ghost_sensors(self.threat_map, world, game, ahead, signals)
 
     def bounds(self, world: World) -> Bounds:
         ghosts, xs = max(int(world.rules.ghosts), 1), world.maze.spots["x"]
@@ -133,6 +137,15 @@ class Sensors(NamedTuple):
         }
         return [special.get(sensor, (0, 1)) for sensor in range(self.size)]
 
+    def explain(self, world: World, game: Game) -> Explanation:
+        here, marks = centres(world, game.pacman.position), []
+        for direction in range(4):
+            if has(world.maze.spots[game.pacman.position].exits, direction):
+                distance = self.moment.dot[direction]
+                text = f"dot {distance + 1}" if distance < FAR else "no dot"
+                marks.append(Mark("text", [here + BESIDE[direction]], GREEN, text=text))
+        return Explanation(marks, "inputs: maze distances, for each free direction")
+
 
 @rule
 def _nearness(ticks: int, reach: int) -> float:
@@ -147,8 +160,8 @@ def _nearest_pellet(sensors: Sensors, world: World, game: Game, position: int) -
 
 @rule
 def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
-    moment, radar, here = sensors.moment, sensors.radar, game.pacman.position
-    scan(radar, world, game, HORIZON)
+    moment, threat_map, here = sensors.moment, sensors.threat_map, game.pacman.position
+    scan(threat_map, world, game, HORIZON)
     pellet = here
     for index in range(1, world.maze.boards[game.status.board].pellets + 1):
         if game.food[index] and sensors.foods[here, index] == moment.pellet:
@@ -157,16 +170,16 @@ def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
     for index in range(len(game.ghosts)):
         if game.ghosts[index].mode == Mode.HUNTING:
             ghost = world.maze.spots[game.ghosts[index].position].local
-            hunters, lure = hunters + 1, lure + _nearness(radar.distances[here, ghost] - 10, 30)
-            to_pellet = min(to_pellet, radar.distances[pellet, ghost] - radar.grasp // 2)
+            hunters, lure = hunters + 1, lure + _nearness(threat_map.distances[here, ghost] - 10, 30)
+            to_pellet = min(to_pellet, threat_map.distances[pellet, ghost] - threat_map.catch_radius // 2)
     moment.hunters, moment.lure, moment.refuge = hunters, (lure / 2) ** 2, moment.pellet < to_pellet and hunters > 0
-    moment.danger = _nearness(margin(radar, here, 0), 4)
+    moment.danger = _nearness(margin(threat_map, here, 0), 4)
 
 
 @rule
 def _corridor_sensors(sensors: Sensors, world: World, game: Game, direction: int, signals: Signals) -> None:
     position, board = game.pacman.position, world.maze.boards[game.status.board]
-    length, first, meals = sensors.radar.corridors[position, direction].length, FAR, 0
+    length, first, meals = sensors.threat_map.corridors[position, direction].length, FAR, 0
     for ticks in range(length):
         position = world.maze.spots[position].next[direction]
         spot = world.maze.spots[position]
@@ -192,10 +205,10 @@ def _pellet_sensors(moment: Record, game: Game, signals: Signals) -> None:
 
 
 @rule
-def _threat_sensors(radar: Radar, world: World, game: Game, direction: int, signals: Signals) -> None:
+def _threat_sensors(threat_map: ThreatMap, world: World, game: Game, direction: int, signals: Signals) -> None:
     here = game.pacman.position
-    next_step = margin(radar, world.maze.spots[here].next[direction], 1)
-    safe = safe_ticks(radar, world, here, direction)
+    next_step = margin(threat_map, world.maze.spots[here].next[direction], 1)
+    safe = safe_ticks(threat_map, world, here, direction)
     emit(signals, Sensor.CAUGHT_NEXT, next_step <= 0)
     emit(signals, Sensor.THREAT_NEAR, _nearness(next_step + 4, 14))
     emit(signals, Sensor.CUT_OFF_SOON, _nearness(safe, 8))
@@ -204,8 +217,8 @@ def _threat_sensors(radar: Radar, world: World, game: Game, direction: int, sign
 
 
 @rule
-def _ghost_sensors(radar: Radar, world: World, game: Game, ahead: int, signals: Signals) -> None:
-    here, spots, distances = game.pacman.position, world.maze.spots, radar.distances
+def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, signals: Signals) -> None:
+    here, spots, distances = game.pacman.position, world.maze.spots, threat_map.distances
     nearest, to_nearest, to_near, to_coming, to_catch, in_line, to_hunters = FAR, 0, 0.0, 0.0, 0.0, 0.0, 0.0
     for index in range(len(game.ghosts)):
         ghost = game.ghosts[index]
@@ -221,8 +234,8 @@ def _ghost_sensors(radar: Radar, world: World, game: Game, ahead: int, signals: 
             to_near += gain * _nearness(distance, 30)
             is_coming = distances[here, spots[spot.next[ghost.heading]].local] < distance
             to_coming += is_coming * gain * _nearness(distance, 50)
-            stretch = radar.corridors[ghost.position, ghost.heading]
-            to_catch += distances[ahead, spots[stretch.turn].local] < stretch.straight + radar.grasp // 2
+            stretch = threat_map.corridors[ghost.position, ghost.heading]
+            to_catch += distances[ahead, spots[stretch.turn].local] < stretch.straight + threat_map.catch_radius // 2
             in_line += (abs(spots[here].x - spot.x) - abs(spots[ahead].x - spot.x)) / STEP * _nearness(distance, 50)
     emit(signals, Sensor.TO_HUNTERS, to_hunters)
     emit(signals, Sensor.TO_BLUE, to_nearest)
@@ -232,7 +245,7 @@ def _ghost_sensors(radar: Radar, world: World, game: Game, ahead: int, signals: 
     emit(signals, Sensor.IN_LINE_WITH_BLUES, in_line)
 
 
-def build(world: World, inputs: Inputs, frame: Frame) -> Sensors:
+def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Sensors:
     maze, numbers = world.maze, np.arange(world.maze.foods.shape[1])
     is_pellet = (numbers > 0) & (numbers <= maze.boards["pellets"][:, None])
     return Sensors(
@@ -240,6 +253,6 @@ def build(world: World, inputs: Inputs, frame: Frame) -> Sensors:
         dots=food_distances_round(maze, is_pellet, DETOUR if frame.ghosts else 0),
         foods=food_distances(maze),
         pellets=food_positions(maze),
-        radar=new_radar(world),
+        threat_map=new_threat_map(world),
         moment=new_record(MOMENT),
     )

@@ -4,13 +4,15 @@ Most inputs are zero or change seldom, so they come in three parts, and a reader
 what lasts until something is eaten, what depends on Pac-Man's position alone, and the rest.
 """
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from sim.jit import Array, Record, declare_method, fields, new_record, rule
+from sim.drawing.marks import Explanation
+from sim.jit import Array, Record, fields, new_record, rule
 from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
+from sim.parts import overrides
 
 Bounds = list[tuple[float, float]]  # for each slot, its least value and a greater one that it never passes
 
@@ -37,46 +39,47 @@ def emit(signals: Signals, slot: int, value: float) -> None:
     signals.cursor.length = length + (value != 0)
 
 
-@declare_method
-def at_start(self: Any, world: World, board: int, signals: Signals) -> None:
-    """Emit the lasting inputs of a full board, and reset any tallies."""
+class Encoder(Protocol):
+    """What turns a game into a network's inputs. It also has a field `size`, which is their number."""
+
+    def reset(self, world: World, board: int, signals: Signals) -> None:
+        """Emit the lasting inputs of a full board, and reset any tallies."""
+
+    def after_meal(self, world: World, board: int, food: int, signals: Signals) -> None:
+        """Emit what changes in the lasting inputs now that `food` is gone, and update any tallies."""
+
+    def at_position(self, world: World, position: int, signals: Signals) -> None:
+        """Emit the inputs that depend on nothing but Pac-Man's position."""
+
+    def at_moment(self, world: World, game: Game, signals: Signals) -> None:
+        """Emit the remaining inputs."""
+
+    def toward(self, world: World, game: Game, direction: int, signals: Signals) -> None:
+        """Emit the inputs of one free direction, after `at_moment`. With this, a network rates each in turn."""
+
+    def bounds(self: Any, world: World) -> Bounds:
+        """The range of each input, for the environments' observation spaces. It is never compiled."""
+        return [(-np.inf, np.inf)] * self.size
+
+    def explain(self, world: World, game: Game) -> Explanation:
+        """For the viewer: what the inputs show. It is never compiled."""
+        return Explanation([], "its inputs")
 
 
-@declare_method
-def after_meal(self: Any, world: World, board: int, food: int, signals: Signals) -> None:
-    """Emit what changes in the lasting inputs now that `food` is gone, and update any tallies."""
+def bounds_of(encoder: Encoder, world: World) -> Array:
+    """The least and the greatest value of each input, as float32[2, slot]."""
+    return np.asarray(encoder.bounds(world), np.float32).T
 
 
-@declare_method
-def at_position(self: Any, world: World, position: int, signals: Signals) -> None:
-    """Emit the inputs that depend on nothing but Pac-Man's position."""
-
-
-@declare_method
-def at_moment(self: Any, world: World, game: Game, signals: Signals) -> None:
-    """Emit the remaining inputs."""
-
-
-@declare_method
-def toward(self: Any, world: World, game: Game, direction: int, signals: Signals) -> None:
-    """Emit the inputs of one free direction, after `at_moment`. With this, a network rates each in turn."""
-
-
-def bounds_of(encoder: Any, world: World) -> Array:
-    """float32[2, slot]: each input's least and greatest value, from the encoding's plain Python method `bounds`."""
-    if hasattr(encoder, "bounds"):
-        return np.asarray(encoder.bounds(world), np.float32).T
-    return np.full((encoder.size, 2), (-np.inf, np.inf), np.float32).T
-
-
-def is_directed(encoder: Any) -> bool:
-    return hasattr(encoder, "toward")
+def is_directed(encoder: Encoder) -> bool:
+    """Whether it has inputs for one direction at a time."""
+    return overrides(encoder, Encoder.toward)
 
 
 @rule
 def emit_start(encoder: Any, world: World, game: Game, signals: Signals) -> None:
     signals.cursor.meals_seen = 0
-    encoder.at_start(world, game.status.board, signals)
+    encoder.reset(world, game.status.board, signals)
 
 
 @rule

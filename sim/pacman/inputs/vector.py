@@ -4,20 +4,25 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.drawing.colours import GHOST_COLOURS, GREY, YELLOW
+from sim.drawing.marks import Explanation, Mark, centres, window_frame
 from sim.jit import Array, Record, fields, new_record, rule
 from sim.mazes.layout import TILE
-from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Frame, Inputs
-from sim.pacman.inputs.signals import SIGN, Bounds, Signals, emit
+from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Encoding, Frame, Inputs
+from sim.pacman.inputs.signals import SIGN, Bounds, Encoder, Signals, emit
 from sim.pacman.inputs.window import Sightings, emit_walls, sightings, window_size
 from sim.pacman.state import Game
 from sim.pacman.world import World
+from sim.parts import implements
 
-OPTIONS = ("window_radius", "dots_walls_only", "pellet_inputs", "normalize")
+VERSION = 1
+READS = ("inputs.window_radius", "inputs.dots_walls_only", "inputs.pellet_inputs", "inputs.normalize")
 # Normalized, both run to about 8. At 1 the many wall bits drown them, and evolution stalls more often.
 SCALE = (4, 22.5)  # tiles, degrees
 TALLY = fields(dots="u4", columns="u4", rows="u4")  # the dots left, and the sums of their tiles
 
 
+@implements(Encoder)
 class Vector(NamedTuple):
     size: int
     radius: int  # of the window
@@ -31,7 +36,7 @@ class Vector(NamedTuple):
     pellet_slot: int
     ghost_slot: int
 
-    def at_start(self, world: World, board: int, signals: Signals) -> None:
+    def reset(self, world: World, board: int, signals: Signals) -> None:
         self.tally.dots = self.tally.columns = self.tally.rows = 0
         for dot in range(world.maze.boards[board].pellets + 1, world.maze.boards[board].foods + 1):
             _tally(self.tally, world.maze.foods[board, dot], 1)
@@ -63,6 +68,20 @@ class Vector(NamedTuple):
         walls: Bounds = [(0, 1)] * (self.pellet_slot - self.wall_slot)
         return centroid + walls + bearing * self.pellets + [*bearing, (-1, 1)] * self.ghosts
 
+    def explain(self, world: World, game: Game) -> Explanation:
+        foods, left = world.maze.foods[game.status.board], np.flatnonzero(game.food)
+        tiles = np.column_stack([foods["column"], foods["row"]])[left]
+        is_dot = left > world.maze.boards[game.status.board].pellets
+        targets = [(tile, GREY) for tile in tiles[~is_dot][: self.pellets]]
+        if self.shows_centroid and is_dot.any():
+            targets.append((tiles[is_dot].mean(axis=0) // 1, YELLOW))
+        for point, colour in zip(game.ghosts[["x", "y"]].tolist()[: self.ghosts], GHOST_COLOURS):
+            targets.append((np.array(point) // TILE, colour))
+        here = centres(world, game.pacman.position)
+        lines = [Mark("line", [here, tile + 1], colour) for tile, colour in targets]
+        caption = "inputs: walls in the window; lines to the dots' centroid, pellets, ghosts"
+        return Explanation([window_frame(world, game, self.radius), *lines], caption)
+
 
 @rule
 def _tally(tally: Record, dot: Record, change: int) -> None:
@@ -79,7 +98,17 @@ def _emit_bearing(bearings: Array, spot: Record, column: int, row: int, slot: in
     emit(signals, slot + 1, bearings[y, x, 1])
 
 
-def build(world: World, inputs: Inputs, frame: Frame) -> Vector:
+def idle(inputs: Inputs, has_pellets: bool) -> dict[str, str]:
+    """The settings that it reads but that have no effect here, each with the reason."""
+    reasons = {}
+    if inputs.dots_walls_only == DOTS_ONLY:
+        reasons["inputs.window_radius"] = "without walls"
+    if not has_pellets:
+        reasons["inputs.pellet_inputs"] = "without pellets"
+    return reasons
+
+
+def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Vector:
     maze = world.maze
     _, height, width = maze.walls.shape
     dy, dx = np.mgrid[-height:height, -width:width]

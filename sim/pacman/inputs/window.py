@@ -9,7 +9,7 @@ from sim.jit import Array, rule
 from sim.mazes.tables import Maze
 from sim.pacman.inputs.signals import Signals, emit
 
-MOST_SIGHTINGS = 200_000_000
+MAX_SIGHTINGS = 200_000_000
 
 
 class Sightings(NamedTuple):
@@ -41,10 +41,8 @@ def tunnel_rows(maze: Maze) -> Array:
 
 def sightings(maze: Maze, things: Array, radius: int) -> Sightings:
     """What each position sees of `things`[board, row, column], in which 0 is nothing."""
-    if len(maze.spots) * window_size(radius) > MOST_SIGHTINGS:
-        raise InputError(
-            f"positions times window tiles is more than the limit of {MOST_SIGHTINGS:,}. Lower the radius."
-        )
+    if len(maze.spots) * window_size(radius) > MAX_SIGHTINGS:
+        raise InputError(f"positions times window tiles is more than the limit of {MAX_SIGHTINGS:,}. Lower the radius.")
     wraps, (rows, columns) = tunnel_rows(maze), np.nonzero(window_slots(radius) >= 0)
     margin = (radius, radius + 1)
     views = []

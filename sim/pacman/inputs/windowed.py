@@ -4,17 +4,27 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.drawing.marks import Explanation, window_frame
 from sim.jit import Array, Record, rule
 from sim.mazes.tables import food_grids
-from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Frame, Inputs
-from sim.pacman.inputs.signals import Bounds, Signals, emit
+from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Encoding, Frame, Inputs
+from sim.pacman.inputs.signals import Bounds, Encoder, Signals, emit
 from sim.pacman.inputs.window import Sightings, emit_walls, sightings, tunnel_rows, window_size, window_slots
 from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
+from sim.parts import implements
 
-OPTIONS = ("window_radius", "dot_wall_single_input", "dots_walls_only", "pellet_inputs", "single_ghost_input")
+VERSION = 1
+READS = (
+    "inputs.window_radius",
+    "inputs.dot_wall_single_input",
+    "inputs.dots_walls_only",
+    "inputs.pellet_inputs",
+    "inputs.single_ghost_input",
+)
 
 
+@implements(Encoder)
 class Windowed(NamedTuple):
     size: int
     radius: int
@@ -46,6 +56,9 @@ class Windowed(NamedTuple):
             lows[self.wall_layer : self.wall_layer + area] = min(self.wall_value, 0)
         lows[self.hunting_layer : self.hunting_layer + area] = min(self.hunting_value, 0)
         return [(low, 1) for low in lows]
+
+    def explain(self, world: World, game: Game) -> Explanation:
+        return Explanation([window_frame(world, game, self.radius)], "inputs: every tile in the green window")
 
 
 @rule
@@ -82,7 +95,12 @@ def _is_hidden(window: Windowed, world: World, game: Game, index: int, tile: Rec
     return False
 
 
-def build(world: World, inputs: Inputs, frame: Frame) -> Windowed:
+def idle(inputs: Inputs, has_pellets: bool) -> dict[str, str]:
+    """The settings that it reads but that have no effect here, each with the reason."""
+    return {"inputs.dot_wall_single_input": "without walls"} if inputs.dots_walls_only == DOTS_ONLY else {}
+
+
+def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Windowed:
     maze = world.maze
     radius, area = inputs.window_radius, window_size(inputs.window_radius)
     show_dots, show_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY

@@ -1,0 +1,1 @@
+"""Training a network: one loop, around a method that proposes genomes. Each method is a folder and an agent."""

@@ -1,0 +1,74 @@
+"""A network with all that it needs to play again, as it is stored in champion.json."""
+
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from pipeline.config.schema import Control
+from pipeline.learning.genes import BIAS, FIRST_HIDDEN, FIRST_INPUT, FIRST_OUTPUT, GENE, RESPONSE, batch_of
+from pipeline.learning.policy import NetworkPolicy, new_policy, outputs_of
+from sim.errors import InputError
+from sim.jit import Array
+from sim.pacman.inputs import ENCODING, build_encoder
+from sim.pacman.inputs.options import Frame, Inputs
+from sim.pacman.world import World
+from sim.parts import checked_options
+
+
+class Champion(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A trained network, with the encoding and the control that it was trained with."""
+
+    ai: str
+    inputs: Inputs
+    frame: Frame
+    control: Control
+    generation: int
+    neurons: list[tuple[int, float]]  # number and response; see `genes` for the numbers
+    links: list[tuple[int, int, float]]  # source, target and weight
+    ai_settings: dict[str, Any] = {}  # the encoding's own, if it has any
+
+    def policy(self, world: World) -> NetworkPolicy:
+        """The network, ready to play in a world."""
+        encoding = checked_options(ENCODING, {**self.ai_settings, "name": self.ai}, "ai")
+        encoder = build_encoder(encoding, world, self.inputs, self.frame)
+        self._check_wiring(encoder.size, outputs_of(encoder))
+        rows = [(target, source, weight) for source, target, weight in self.links]
+        rows += [(number, RESPONSE, response) for number, response in self.neurons]
+        genes = np.array([(source, target, weight, True) for target, source, weight in sorted(rows)], GENE)
+        return new_policy(batch_of([genes]), encoder, self.control, world)
+
+    def _check_wiring(self, inputs: int, output_count: int) -> None:
+        """Kernels check no index, so an edited file must not get that far."""
+        numbers = {number for number, response in self.neurons if response > 0}
+        outputs = set(range(FIRST_OUTPUT, FIRST_OUTPUT + output_count))
+        ends = {(source, target) for source, target, _ in self.links}
+        if not (
+            len(numbers) == len(self.neurons)
+            and len(ends) == len(self.links)
+            and outputs <= numbers
+            and all(FIRST_HIDDEN <= number < FIRST_OUTPUT for number in numbers - outputs)
+            and all(
+                to in numbers and (BIAS <= source < FIRST_INPUT + inputs or source in numbers) for source, to in ends
+            )
+        ):
+            raise InputError("the champion's links and neurons do not fit together, or do not fit its inputs.")
+
+
+def wiring(genes: Array) -> tuple[list[tuple[int, float]], list[tuple[int, int, float]]]:
+    """A genome's neurons and enabled links."""
+    rows = genes[genes["enabled"] > 0].tolist()
+    neurons = [(target, weight) for source, target, weight, _ in rows if source == RESPONSE]
+    return neurons, [(source, target, weight) for source, target, weight, _ in rows if source != RESPONSE]
+
+
+def read_champion(path: Path) -> Champion:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=Champion)
+    except OSError as error:
+        raise InputError(
+            f"cannot read {path}: {error.strerror}. Name the folder of a finished run that trained a network."
+        ) from None
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} is not a champion: {error}.") from None

@@ -1,0 +1,35 @@
+"""CMA-ES: a network of fixed shape, whose weights are trained within the run."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+from msgspec import Meta
+
+from pipeline.learning import policy
+from pipeline.learning.champion import Champion
+from pipeline.learning.cmaes.strategy import Strategy
+from pipeline.learning.method import TRAINING_SETTINGS
+from sim.pacman.world import World
+from sim.parts import PartOptions
+
+VERSION = 1
+READS = TRAINING_SETTINGS
+METHOD = Strategy
+
+
+class Options(PartOptions, frozen=True):
+    """conf/agent/cmaes.yaml explains each setting."""
+
+    hidden: Annotated[int, Meta(ge=0, le=1000)]
+    sigma: Annotated[float, Meta(ge=0.001, le=100)]
+    diagonal_above: Annotated[int, Meta(ge=0, le=2000)]
+
+
+def fingerprint(options: Options) -> object:
+    """The version of `cma`, since another may take other steps."""
+    return version("cma")
+
+
+def build(champion: Champion, world: World) -> policy.NetworkPolicy:
+    """The champion's network, ready to play."""
+    return champion.policy(world)

@@ -1,0 +1,45 @@
+"""Plays a batch's episodes, spread over threads."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from pipeline.config.schema import Control
+from pipeline.learning.genes import GenomeBatch
+from pipeline.learning.policy import NetworkPolicy, new_policy
+from sim.jit import Array
+from sim.pacman.episodes import Outcomes, new_outcomes, play_genomes
+from sim.pacman.world import World
+
+
+class EvaluationWorker:
+    """All that one thread writes to while it plays."""
+
+    def __init__(self, world: World, encoder: Any, control: Control) -> None:
+        self.world, self.encoder, self.control, self.game = world, encoder, control, world.new_game()
+        self.policy: NetworkPolicy | None = None
+
+    def play(self, batch: GenomeBatch, episode_seeds: Array, outcomes: Outcomes, genomes: Array) -> None:
+        if self.policy is None or batch.neurons.max() > len(self.policy.sums):
+            self.policy = new_policy(batch, self.encoder, self.control, self.world)
+        play_genomes(self.policy._replace(batch=batch), self.world, self.game, episode_seeds, outcomes, genomes)
+
+
+class Evaluator:
+    def __init__(self, new_worker: Callable[[], EvaluationWorker], threads: int) -> None:
+        self.workers = [new_worker() for _ in range(threads)]
+        self.helpers = ThreadPoolExecutor(max(threads - 1, 1))
+
+    def play(self, batch: GenomeBatch, episode_seeds: Array, genomes: Array) -> Outcomes:
+        """Every genome plays every episode. No result depends on which thread played it."""
+        threads = max(min(len(self.workers), len(genomes)), 1)
+        outcomes = new_outcomes(self.workers[0].world, len(batch.links), len(episode_seeds))
+        shares = [genomes[first::threads].copy() for first in range(threads)]
+        jobs = [
+            self.helpers.submit(worker.play, batch, episode_seeds, outcomes, share)
+            for worker, share in zip(self.workers[1:], shares[1:])
+        ]
+        self.workers[0].play(batch, episode_seeds, outcomes, shares[0])
+        for job in jobs:
+            job.result()
+        return outcomes

@@ -1,0 +1,42 @@
+"""What the training loop asks of a method, and the settings that the loop itself reads."""
+
+from typing import Any, Protocol
+
+from pipeline.config.schema import Config
+from pipeline.learning.genes import GenomeBatch
+from sim.jit import Array
+
+NEW = -1  # in `Method.origins`
+
+_LOOP = (
+    "population generations ticks stop_at_ceiling restart_after replicates scoring_method fitness validation_episodes"
+)
+TRAINING_SETTINGS = ("ai", "inputs", "control", *(f"evolution.{name}" for name in _LOOP.split()))
+
+
+class Method(Protocol):
+    """A way to search for genomes. All that it does follows from its seeds and from the fitness that it is told."""
+
+    def __init__(self, config: Config, inputs: int, outputs: int, seed: int, state: Any = None) -> None:
+        """Start with a first generation, or go on from what `state` returned for the generation of this seed."""
+
+    @staticmethod
+    def starting_links(config: Config, inputs: int, outputs: int) -> int:
+        """The links of a genome in the first generation, by which a run that is too large is refused."""
+
+    def ask(self) -> GenomeBatch:
+        """This generation's genomes."""
+
+    def tell(self, fitness: Array, seed: int) -> None:
+        """Make the next generation, given the fitness of each genome of this one."""
+
+    def state(self) -> Any:
+        """All that it needs to go on, as data that MessagePack can hold."""
+
+    @property
+    def origins(self) -> Array:
+        """[genome]: its place in the last generation if it is unchanged since then, and else NEW."""
+
+    @property
+    def species_sizes(self) -> list[int]:
+        """Of the groups that the generation is bred in. A method without species has one."""

@@ -1,0 +1,123 @@
+"""The agent that plays for a batch of networks."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pipeline.config.schema import Control
+from pipeline.learning.genes import GenomeBatch
+from pipeline.learning.network import Network, accumulate, activate, load, new_network, output, reset
+from sim.actions import STILL
+from sim.chance import PlayerSeeds
+from sim.directions import ANY, COUNT, MEMBERS, has, must_decide, onward
+from sim.drawing.marks import Explanation
+from sim.jit import Array, rule
+from sim.pacman.episodes import Agent
+from sim.pacman.inputs.signals import Signals, emit_meals, emit_start, is_directed, new_signals
+from sim.pacman.state import Game
+from sim.pacman.world import World
+from sim.parts import implements
+
+VERSION = 1  # of how a network plays; it counts for every agent that imports this module whole
+
+
+@implements(Agent)
+class NetworkPolicy(NamedTuple):
+    batch: GenomeBatch
+    encoder: Any
+    outputs: int  # one for each direction, or one that rates each in turn
+    network: Network
+    choices: Array  # uint8[exits, heading]: the mask of the directions that compete
+    signals: Signals
+    lasting: Array  # float32[neuron]: its sum over the bias and the lasting inputs
+    placed: Array  # float32[position, neuron]: its sum over the inputs of that position
+    is_placed: Array  # bool[position]: whether this genome has been there
+    sums: Array  # float32[neuron]
+    directed: Array  # float32[neuron]: `sums` with the inputs of one direction
+
+    def load_genome(self, genome: int) -> None:
+        load(self.network, self.batch, genome)
+        self.is_placed[:] = False
+
+    def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
+        reset(self.network)
+        emit_start(self.encoder, world, game, self.signals)
+        accumulate(self.network, self.signals, self.network.biases, self.lasting)
+
+    def choose(self, world: World, game: Game) -> int:
+        moves = self.choices[world.maze.spots[game.pacman.position].exits, game.pacman.heading]
+        if COUNT[moves] == 1:
+            return MEMBERS[moves, 0]
+        _sense(self, world, game)
+        if self.outputs > 1:
+            activate(self.network, self.sums)
+        best, highest = 0, -np.inf
+        for direction in range(4):
+            level = _rate(self, world, game, direction) if has(moves, direction) else -np.inf
+            best, highest = (direction, level) if level > highest else (best, highest)
+        return best
+
+    def explain(self, world: World, game: Game) -> Explanation:
+        return self.encoder.explain(world, game)
+
+
+@rule
+def _rate(policy: NetworkPolicy, world: World, game: Game, direction: int) -> float:
+    if policy.outputs > 1:
+        return output(policy.network, direction, policy.outputs)
+    policy.encoder.toward(world, game, direction, policy.signals)
+    accumulate(policy.network, policy.signals, policy.sums, policy.directed)
+    activate(policy.network, policy.directed)
+    return output(policy.network, 0, 1)
+
+
+@rule
+def _sense(policy: NetworkPolicy, world: World, game: Game) -> None:
+    """Fill `policy.sums`, working out only what has changed."""
+    network, signals, position = policy.network, policy.signals, game.pacman.position
+    emit_meals(policy.encoder, world, game, signals)
+    if signals.cursor.length:
+        accumulate(network, signals, policy.lasting, policy.lasting)
+    placed = policy.placed[position]
+    if not policy.is_placed[position]:
+        policy.is_placed[position] = True
+        placed[:] = 0
+        policy.encoder.at_position(world, position, signals)
+        accumulate(network, signals, placed, placed)
+    for neuron in range(network.used.neurons):
+        policy.sums[neuron] = policy.lasting[neuron] + placed[neuron]
+    policy.encoder.at_moment(world, game, signals)
+    accumulate(network, signals, policy.sums, policy.sums)
+
+
+def outputs_of(encoder: Any) -> int:
+    return 1 if is_directed(encoder) else 4
+
+
+def new_policy(batch: GenomeBatch, encoder: Any, control: Control, world: World) -> NetworkPolicy:
+    network = new_network(encoder.size, int(batch.neurons.max()))
+    positions, room = len(world.maze.spots), len(network.biases)
+    choices = [
+        [_competing(control, encoder, exits, heading) for heading in range(STILL + 1)] for exits in range(ANY + 1)
+    ]
+    return NetworkPolicy(
+        batch=batch,
+        encoder=encoder,
+        outputs=outputs_of(encoder),
+        network=network,
+        choices=np.array(choices, np.uint8),
+        signals=new_signals(world, encoder),
+        lasting=np.zeros(room, np.float32),
+        placed=np.zeros((positions, room), np.float32),
+        is_placed=np.zeros(positions, bool),
+        sums=np.zeros(room, np.float32),
+        directed=np.zeros(room, np.float32),
+    )
+
+
+def _competing(control: Control, encoder: Any, exits: int, heading: int) -> int:
+    if control.enforce_intersections and not must_decide(exits, heading):
+        return 1 << heading
+    return {"any": exits if is_directed(encoder) else ANY, "legal": exits, "forward": onward(exits, heading)}[
+        control.moves
+    ]

@@ -1,0 +1,32 @@
+"""How a user's own class or function is named: FILE.py:name."""
+
+from pathlib import Path
+from typing import Any
+
+from sim.errors import InputError
+from sim.settings import Settings
+
+
+class UserOptions(Settings, frozen=True):
+    name: str  # FILE.py:Class
+    arguments: dict[str, Any]  # for the class
+
+
+def is_reference(name: object) -> bool:
+    return isinstance(name, str) and ".py" in name
+
+
+def short_name(reference: str) -> str:
+    """The reference without the folders, as it stands in logs and tables."""
+    return f"{Path(reference.rpartition(':')[0]).name}:{reference.rpartition(':')[2]}"
+
+
+def file_of(reference: str) -> Path:
+    """The file of a FILE.py:name reference."""
+    file, _, name = reference.rpartition(":")
+    if not file.endswith(".py") or not name.isidentifier():
+        raise InputError(f"'{reference}' is not of the form FILE.py:name.")
+    path = Path(file).expanduser()
+    if not path.is_file():
+        raise InputError(f"cannot read {path}: there is no such file.")
+    return path.resolve()

@@ -1,0 +1,139 @@
+"""The read-only view of a match that a user's team gets. docs/extending.md describes it."""
+
+import random
+from itertools import compress
+from typing import NamedTuple
+
+from sim.actions import ACTION_NAMES
+
+Point = tuple[int, int]  # (x, y), with y from the bottom
+
+
+class Player(NamedTuple):
+    position: Point | None  # None while it is unseen
+    heading: str
+    is_pacman: bool
+    scared: int
+    carrying: int
+    noisy_distance: int | None
+
+
+class Board(NamedTuple):
+    """What is fixed in a match, as plain data."""
+
+    width: int
+    height: int
+    points: list[Point]  # by cell; red's come first
+    reds: int
+    next: list[list[int]]  # [cell][action]
+    distances: bytes  # int16[cell, cell]
+    max_moves: int
+
+
+class Moment(NamedTuple):
+    """What the mover may know, as plain data."""
+
+    mover: int
+    score: int  # red's
+    moves: int
+    players: list[tuple[int | None, int, bool, int, int, int | None]]  # as in `Player`, with numbers for names
+    dots: bytes
+    capsules: bytes
+
+
+class MatchView:
+    __slots__ = ("_board", "_cells", "_distances", "_moment", "_random", "_side")
+    _moment: Moment
+
+    def __init__(self, board: Board, side: int, stream: random.Random) -> None:
+        self._board, self._side, self._random = board, side, stream
+        self._cells = {point: cell for cell, point in enumerate(board.points)}
+        self._distances = memoryview(board.distances).cast("h", (len(board.points),) * 2)
+
+    @property
+    def random(self) -> random.Random:
+        return self._random
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self._board.width, self._board.height
+
+    @property
+    def side(self) -> str:
+        return ("red", "blue")[self._side]
+
+    @property
+    def member(self) -> int:
+        return self._moment.mover // 2
+
+    @property
+    def score(self) -> int:
+        return self._moment.score * (1 - 2 * self._side)
+
+    @property
+    def moves_left(self) -> int:
+        return self._board.max_moves - self._moment.moves
+
+    @property
+    def me(self) -> Player:
+        return self._player(self._moment.mover)
+
+    @property
+    def teammate(self) -> Player:
+        return self._player(self._moment.mover ^ 2)
+
+    @property
+    def opponents(self) -> tuple[Player, Player]:
+        return self._player(1 - self._side), self._player(3 - self._side)
+
+    @property
+    def legal_moves(self) -> tuple[str, ...]:
+        return self.moves_at(self.me.position)  # type: ignore[arg-type]
+
+    @property
+    def dots(self) -> tuple[Point, ...]:
+        return self._items(self._moment.dots, 1 - self._side)
+
+    @property
+    def capsules(self) -> tuple[Point, ...]:
+        return self._items(self._moment.capsules, 1 - self._side)
+
+    @property
+    def own_dots(self) -> tuple[Point, ...]:
+        return self._items(self._moment.dots, self._side)
+
+    @property
+    def own_capsules(self) -> tuple[Point, ...]:
+        return self._items(self._moment.capsules, self._side)
+
+    def is_wall(self, position: Point) -> bool:
+        return position not in self._cells
+
+    def is_home(self, position: Point) -> bool:
+        return (self._cell(position) >= self._board.reds) == self._side
+
+    def moves_at(self, position: Point) -> tuple[str, ...]:
+        cell = self._cell(position)
+        return (*(move for move, ahead in zip(ACTION_NAMES, self._board.next[cell]) if ahead != cell), "stop")
+
+    def after(self, position: Point, move: str) -> Point:
+        if move not in ACTION_NAMES:
+            raise ValueError(f"{move!r} is not one of {ACTION_NAMES}")
+        return self._board.points[self._board.next[self._cell(position)][ACTION_NAMES.index(move)]]
+
+    def distance(self, one: Point, other: Point) -> int:
+        return self._distances[self._cell(one), self._cell(other)]
+
+    def _cell(self, position: Point) -> int:
+        try:
+            return self._cells[position]
+        except KeyError:
+            raise ValueError(f"{position!r} is not a floor cell") from None
+
+    def _player(self, index: int) -> Player:
+        cell, heading, *rest = self._moment.players[index]
+        return Player(None if cell is None else self._board.points[cell], ACTION_NAMES[heading], *rest)  # type: ignore[arg-type]
+
+    def _items(self, items: bytes, side: int) -> tuple[Point, ...]:
+        half = slice(self._board.reds, None) if side else slice(self._board.reds)
+        return tuple(compress(self._board.points[half], items[half]))

@@ -1,0 +1,81 @@
+"""The window of play and replay: the clock, the keys that they share, and the views."""
+
+from collections.abc import Sequence
+
+import pygame
+
+from pipeline.viewer.plans import View, views_of
+from pipeline.viewer.trajectories import Trajectory
+from sim.drawing.painter import Painter
+from sim.drawing.window import Window, is_closing, screen_room
+
+SPEEDS = (0.125, 0.25, 0.5, 0.75, 1, 1.5, 2, 4, 8, 16)
+
+
+class GameWindow:
+    """Plays a trajectory. What it does at the trajectory's end, and with other keys, is up to a subclass."""
+
+    keys = "space pause   left/right step (shift: 50)   R restart   +/- speed   V why"
+
+    def __init__(self, trajectory: Trajectory, title: str, agent_views: Sequence[View] = ()) -> None:
+        self.painter = Painter(trajectory.stages, screen_room(), note_lines=3)
+        self.window = Window(self.painter.surface.size, title)
+        self.speed, self.view, self.message = SPEEDS.index(1), 0, ""
+        self.load(trajectory, agent_views)
+
+    def load(self, trajectory: Trajectory, agent_views: Sequence[View] = ()) -> None:
+        self.trajectory, self.views = trajectory, [*agent_views, *views_of(trajectory)]
+        self.frame, self.share, self.held_for, self.is_paused = 0, 1.0, 0.0, False
+
+    def run(self) -> None:
+        pygame.key.set_repeat(250, 30)
+        try:
+            while True:
+                for event in pygame.event.get():
+                    if is_closing(event):
+                        return
+                    if event.type == pygame.KEYDOWN:
+                        self.press(event.key, bool(event.mod & pygame.KMOD_SHIFT))
+                self.pass_time(self.window.show(self.picture()))
+        finally:
+            self.window.close()
+
+    def picture(self) -> pygame.Surface:
+        marks, caption = self.views[self.view - 1](self.frame, self.held_for) if self.view else ([], "")
+        state = f"speed {SPEEDS[self.speed]:g}x   {'paused   ' * self.is_paused}{self.message}"
+        return self.painter.paint(self.trajectory.moment(self.frame, self.share), marks, [state, caption, self.keys])
+
+    def pass_time(self, seconds: float) -> None:
+        self.held_for += seconds
+        self.share += 0 if self.is_paused else seconds * self.trajectory.rate * SPEEDS[self.speed]
+        while self.share > 1 and (self.frame < self.trajectory.last or self.extend()):
+            self.frame, self.share, self.held_for = self.frame + 1, self.share - 1, 0.0
+        self.share = min(self.share, 1)
+
+    def extend(self) -> bool:
+        """Add a frame to the trajectory, if there is one to come."""
+        return False
+
+    def press(self, key: int, shifted: bool) -> None:
+        if key in (pygame.K_SPACE, pygame.K_p):
+            self.is_paused = not self.is_paused
+        elif key in (pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS):
+            self.speed = min(self.speed + 1, len(SPEEDS) - 1)
+        elif key in (pygame.K_MINUS, pygame.K_KP_MINUS):
+            self.speed = max(self.speed - 1, 0)
+        elif key == pygame.K_v:
+            self.window.show(self.painter.paint(self.trajectory.moment(self.frame, self.share), [], ["one moment..."]))
+            self.view, self.held_for = (self.view + 1) % (len(self.views) + 1), 0.0
+        elif key in (pygame.K_r, pygame.K_HOME):
+            self.restart()
+        else:
+            self.steer(key, shifted)
+
+    def restart(self) -> None:
+        self.frame, self.share = 0, 1.0
+
+    def steer(self, key: int, shifted: bool) -> None:
+        leap = 50 if shifted else 1
+        if step := {pygame.K_LEFT: -leap, pygame.K_RIGHT: leap, pygame.K_END: self.trajectory.last}.get(key):
+            self.frame = min(max(self.frame + step, 0), self.trajectory.last)
+            self.share, self.held_for, self.is_paused = 1.0, 0.0, True

@@ -1,0 +1,121 @@
+"""A game with every state that it has been in, so that any moment can be drawn."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from sim.actions import ACTION_LETTERS, MOVE_LETTERS
+from sim.capture.driver import MatchDriver
+from sim.capture.field import Field
+from sim.capture.state import PLAYERS
+from sim.directions import has
+from sim.drawing.gif import encode_gif, new_gif_painter
+from sim.drawing.scene import (
+    LONGEST_PACE,
+    Scene,
+    Stage,
+    capture_scene,
+    capture_stage,
+    in_motion,
+    pacman_scene,
+    pacman_stage,
+)
+from sim.errors import InputError
+from sim.jit import Array
+from sim.mazes.layout import Layout
+from sim.pacman.driver import Driver
+from sim.pacman.world import World
+
+
+class Trajectory:
+    """Frame 0 is the start, and each action adds one. The driver's state is that of the frame last sought."""
+
+    letters: str
+    rate: float  # frames a second, at normal speed
+    stages: list[Stage]
+    driver: Any
+
+    def __init__(self, memory: Array) -> None:
+        self.memory, self.frames, self.actions = memory, [memory.copy()], list[int]()
+        self.is_over, self.score = False, 0
+        self.scene = lru_cache(16)(self._sought_scene)
+
+    @property
+    def last(self) -> int:
+        return len(self.actions)
+
+    def seek(self, frame: int) -> None:
+        self.memory[:] = self.frames[frame]
+
+    def record(self, action: int) -> None:
+        self.seek(self.last)
+        self.score, self.is_over = self._step(action)
+        self.frames.append(self.memory.copy())
+        self.actions.append(action)
+
+    def replay(self, actions: str) -> "Trajectory":
+        for letter in actions:
+            if self.is_over or letter not in self.letters:
+                raise InputError("the logged actions do not fit this game.")
+            self.record(self.letters.index(letter))
+        return self
+
+    def moment(self, frame: int, share: float) -> Scene:
+        return in_motion([self.scene(each) for each in range(max(frame - LONGEST_PACE, 0), frame + 1)], share)
+
+    def as_gif(self) -> bytes:
+        """At twice the normal speed, or faster for a long game."""
+        painter, most = new_gif_painter(self.stages)
+        stride = max(-(-self.last // most), 1)
+        frames = [*range(0, self.last, stride), self.last]
+        scenes = [self.moment(frame, 1) if self.stages[0].middle else self.scene(frame) for frame in frames]
+        return encode_gif(painter, scenes, min(max(round(50 * stride / self.rate), 3), 8) * 10)
+
+    def _sought_scene(self, frame: int) -> Scene:
+        self.seek(frame)
+        return self._scene()
+
+    def _step(self, action: int) -> tuple[int, bool]:
+        raise NotImplementedError
+
+    def _scene(self) -> Scene:
+        raise NotImplementedError
+
+
+class PacManTrajectory(Trajectory):
+    letters, rate = MOVE_LETTERS, 14.0
+
+    def __init__(self, layouts: Sequence[Layout], world: World, seed: int, board: int = 0) -> None:
+        self.world, self.seed, self.board, self.driver = world, seed, board, Driver(world)
+        self.stages = [pacman_stage(layout) for layout in layouts]
+        self.driver.reset(seed, board)
+        super().__init__(self.driver.game.memory)
+
+    def _step(self, action: int) -> tuple[int, bool]:
+        *_, score, end = self.driver.step(action)
+        return score, bool(end)
+
+    def _scene(self) -> Scene:
+        return pacman_scene(self.stages, self.world, self.driver.game)
+
+
+class CaptureTrajectory(Trajectory):
+    letters, rate = ACTION_LETTERS, 24.0
+
+    def __init__(self, field: Field, seed: int, through_eyes_of: int | None = None) -> None:
+        """Through the eyes of a side, it shows no opponent that the rules hide from it."""
+        self.field, self.seed, self.driver, self.stages = field, seed, MatchDriver(field), [capture_stage(field)]
+        self.viewer = through_eyes_of if field.rules.hides else None
+        self.mover, self.legal, *_, self.winner = self.driver.reset(seed)
+        super().__init__(self.driver.match.memory)
+
+    def _step(self, action: int) -> tuple[int, bool]:
+        if not has(self.legal, action):
+            raise InputError("the logged actions do not fit this map.")
+        self.mover, self.legal, score, over, self.winner = self.driver.step(action)
+        return score, over
+
+    def _scene(self) -> Scene:
+        seen = ~0 if self.viewer is None else self.driver.sees(self.viewer)
+        hidden = [index for index in range(PLAYERS) if not has(seen, index)]
+        return capture_scene(self.stages[0], self.field, self.driver.match, hidden)

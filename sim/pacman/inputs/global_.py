@@ -1,0 +1,171 @@
+"""Global: where the ghosts, the pellets and Pac-Man are, the walls at hand, and the dots on each side."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.actions import DOWN, LEFT, RIGHT, UP
+from sim.directions import has
+from sim.drawing.marks import Explanation, crosshairs
+from sim.jit import Array, Record, rule, signed
+from sim.mazes.layout import TILE
+from sim.mazes.tables import food_grids
+from sim.pacman.inputs.options import Encoding, Frame, Inputs
+from sim.pacman.inputs.signals import SIGN, Bounds, Encoder, Signals, emit
+from sim.pacman.state import Game
+from sim.pacman.world import World
+from sim.parts import implements
+
+VERSION = 1
+READS = (
+    "inputs.ghost_xy",
+    "inputs.ghost_state",
+    "inputs.pellet_xy",
+    "inputs.pellet_state",
+    "inputs.pacman_xy",
+    "inputs.check_for_walls",
+    "inputs.check_dots",
+    "inputs.max_dot_direction",
+    "inputs.normalize",
+)
+
+
+class SpriteSlots(NamedTuple):
+    """Like sprites in a row, each with its tile, its state, or both."""
+
+    slot: int
+    sprites: int
+    shows_tile: bool
+    shows_state: bool
+
+
+@implements(Encoder)
+class Global(NamedTuple):
+    size: int
+    ghosts: SpriteSlots
+    pellets: SpriteSlots
+    pacman: SpriteSlots
+    wall_slot: int  # each of these three parts is four inputs, or absent if its slot is -1
+    count_slot: int
+    most_slot: int
+    tile_scale: float
+    count_scales: Array  # float[board]
+    full: Array  # int32[board, axis, line]: a full board's dots before each row (axis 0) and column (axis 1)
+    before: Array  # int32[axis, line]: the same of those that are left
+
+    def reset(self, world: World, board: int, signals: Signals) -> None:
+        for line in range(self.before.shape[1]):
+            self.before[0, line], self.before[1, line] = self.full[board, 0, line], self.full[board, 1, line]
+        for index in range(min(self.pellets.sprites, world.maze.boards[board].pellets)):
+            pellet = world.maze.foods[board, index + 1]
+            _emit_sprite(self.pellets, index, pellet.column * self.tile_scale, pellet.row * self.tile_scale, 1, signals)
+
+    def after_meal(self, world: World, board: int, food: int, signals: Signals) -> None:
+        if food > world.maze.boards[board].pellets:
+            dot = world.maze.foods[board, food]
+            for axis, last in enumerate((dot.row, dot.column)):
+                for line in range(self.before.shape[1]):
+                    self.before[axis, line] -= line > last
+        elif food <= self.pellets.sprites:
+            _emit_sprite(self.pellets, food - 1, 0.0, 0.0, -1, signals)
+
+    def at_position(self, world: World, position: int, signals: Signals) -> None:
+        spot = world.maze.spots[position]
+        _emit_sprite(self.pacman, 0, spot.column * self.tile_scale, spot.row * self.tile_scale, 0, signals)
+        for direction in range(4 if self.wall_slot >= 0 else 0):
+            emit(signals, self.wall_slot + direction, not has(spot.exits, direction))
+
+    def at_moment(self, world: World, game: Game, signals: Signals) -> None:
+        spot, scale = world.maze.spots[game.pacman.position], self.tile_scale
+        for index in range(min(self.ghosts.sprites, len(game.ghosts))):
+            ghost = game.ghosts[index]
+            _emit_sprite(
+                self.ghosts,
+                index,
+                ghost.x // TILE * scale,
+                ghost.y // TILE * scale,
+                SIGN[ghost.mode],
+                signals,
+            )
+        _emit_dot_counts(self, spot, signals)
+
+    def bounds(self, world: World) -> Bounds:
+        _, height, width = world.maze.walls.shape
+        tile: Bounds = [(0, (width - 1) * self.tile_scale), (0, (height - 1) * self.tile_scale)]
+        bounds: Bounds = []
+        for slots, state in ((self.ghosts, (-1, 1)), (self.pellets, (0, 1)), (self.pacman, (0, 1))):
+            bounds += [*(tile if slots.shows_tile else []), *([state] if slots.shows_state else [])] * slots.sprites
+        most_dots = max((self.full[:, 0, -1] * self.count_scales).max(), 1)
+        for slot, high in ((self.wall_slot, 1), (self.count_slot, most_dots), (self.most_slot, 1)):
+            if slot >= 0:
+                bounds += [(0, high)] * 4
+        return bounds
+
+    def explain(self, world: World, game: Game) -> Explanation:
+        return Explanation(crosshairs(world, game), "inputs: all positions, and the dots on each side of the lines")
+
+
+@rule
+def _emit_sprite(slots: SpriteSlots, index: int, column: float, row: float, state: int, signals: Signals) -> None:
+    slot = slots.slot + index * (2 * slots.shows_tile + slots.shows_state)
+    if slots.shows_tile:
+        emit(signals, slot, column)
+        emit(signals, slot + 1, row)
+    if slots.shows_state:
+        emit(signals, slot + 2 * slots.shows_tile, state)
+
+
+@rule
+def _emit_dot_counts(encoder: Global, spot: Record, signals: Signals) -> None:
+    """The rows and columns that Pac-Man covers count on both sides of him."""
+    last_row, last_column = (spot.y + 2 * TILE - 1) // TILE, (spot.x + 2 * TILE - 1) // TILE
+    before = encoder.before
+    up, down = before[0, last_row + 1], before[0, -1] - before[0, spot.row]
+    left, right = before[1, last_column + 1], before[1, -1] - before[1, spot.column]
+    if encoder.count_slot >= 0:
+        for direction, count in enumerate((signed(up), down, signed(left), right)):
+            emit(signals, encoder.count_slot + direction, count * encoder.count_scales[spot.board])
+    if encoder.most_slot >= 0:
+        most = max(up, down, left, right)
+        direction = UP if up == most else DOWN if down == most else LEFT if left == most else RIGHT
+        emit(signals, encoder.most_slot + direction, 1.0)
+
+
+def idle(inputs: Inputs, has_pellets: bool) -> dict[str, str]:
+    """The settings that it reads but that have no effect here, each with the reason."""
+    return {} if has_pellets else dict.fromkeys(("inputs.pellet_xy", "inputs.pellet_state"), "without pellets")
+
+
+def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Global:
+    maze = world.maze
+    size = 0
+
+    def sprites(count: int, shows_tile: bool, shows_state: bool) -> SpriteSlots:
+        nonlocal size
+        slots = SpriteSlots(size, count, shows_tile, shows_state)
+        size += count * (2 * shows_tile + shows_state)
+        return slots
+
+    def directions(shown: bool) -> int:
+        nonlocal size
+        size += 4 * shown
+        return size - 4 if shown else -1
+
+    parts = (
+        sprites(frame.ghosts, inputs.ghost_xy, inputs.ghost_state),
+        sprites(frame.pellets, inputs.pellet_xy, inputs.pellet_state),
+        sprites(1, inputs.pacman_xy, False),
+    )
+    slots = (
+        directions(inputs.check_for_walls),
+        directions(inputs.check_dots),
+        directions(inputs.max_dot_direction),
+    )
+    dots = food_grids(maze)[0] > 0
+    boards, height, width = dots.shape
+    lines = np.zeros((boards, 2, max(height, width) + 3), int)  # a sprite in the tunnel reaches past the last
+    lines[:, 0, 1 : height + 1], lines[:, 1, 1 : width + 1] = dots.sum(axis=2), dots.sum(axis=1)
+    full = lines.cumsum(axis=2, dtype=np.int32)
+    tile_scale = 1 / max(frame.width, frame.height) if inputs.normalize else 1.0
+    count_scales = 1 / np.maximum(dots.sum(axis=(1, 2)), 1) if inputs.normalize else np.ones(boards)
+    return Global(size, *parts, *slots, tile_scale, count_scales, full, full[0].copy())
