@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-slurm test-kills paper lint bench help
+.PHONY: run test test-bounds test-slurm test-kills paper lint bench help
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 14
@@ -12,6 +12,9 @@ run: .venv/ready ## Evolve ten controllers, then compare them with the ceiling
 
 test: .venv/ready ## Run the tests
 	$(BIN)/python -m pytest -n 2
+
+test-bounds: .venv/ready ## Play every part again, compiled with bounds checks
+	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n 2 tests/test_pinned.py tests/test_cmaes.py
 
 test-slurm: .venv/ready ## Run sweeps on a one-node Slurm; needs root and Slurm's packages
 	bash tests/slurm.sh $(BIN)/python

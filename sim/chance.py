@@ -49,7 +49,8 @@ def seed_game(stream: Record, seed: int) -> None:
 @rule
 def player_seeds(seed: int) -> PlayerSeeds:
     """What a player gets in place of the game's seed. Its streams are unrelated to the game's."""
-    return scrambled(~seed), scrambled(~(seed + _PLAYER_STRIDE)), scrambled(~(seed + 2 * _PLAYER_STRIDE))
+    first = ~signed(seed)
+    return scrambled(first), scrambled(first - _PLAYER_STRIDE), scrambled(first - 2 * _PLAYER_STRIDE)
 
 
 @rule

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from sim.box import boxed, direct
 from sim.capture.field import Field
 from sim.capture.rules import advance, legal_actions, start, winner
 from sim.capture.sight import in_sight, look
 from sim.capture.state import PLAYERS, new_match
 from sim.jit import Array, allocating_kernel
+from sim.jit.box import boxed, direct
 
 Report = tuple[int, int, int, bool, int]  # the mover, its legal actions as a mask, red's score, over, the winner
 _RESET, _LOOK, _PASS, _SEES = -1, -2, -3, -4

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from sim.actions import ACTION_LETTERS, STOP
-from sim.box import Hook, boxed, call_hook, hook
 from sim.capture.field import Field
 from sim.capture.rules import advance, legal_actions, start, winner
 from sim.capture.sight import guess_opponents, look, new_tracker
@@ -17,6 +16,7 @@ from sim.capture.state import Match, new_match
 from sim.chance import PlayerSeeds, player_seeds
 from sim.directions import has
 from sim.jit import Array, allocating_kernel, kernel, rule
+from sim.jit.box import Hook, boxed, call_hook, hook
 
 ASK = -1  # in place of a seed
 _LETTERS = bytes.maketrans(bytes(range(STOP + 1)), ACTION_LETTERS.encode())

@@ -2,8 +2,8 @@
 
 from typing import Any, NamedTuple
 
-from sim.box import boxed, direct
 from sim.jit import allocating_kernel
+from sim.jit.box import boxed, direct
 from sim.pacman.episodes import tally_stacking
 from sim.pacman.inputs.observer import Observer, new_observer, observe
 from sim.pacman.inputs.signals import Encoder

@@ -14,8 +14,8 @@ from pipeline.learning.genes import (
     GenomeBatch,
     rank,
 )
-from sim.chance import STREAM, below, draw_bits, scrambled, seed_game, uniform
-from sim.jit import Array, Record, allocating_kernel, copy_into, kernel, rule, signed
+from sim.chance import below, draw_bits, new_stream, scrambled, seed_game, uniform
+from sim.jit import Array, Record, copy_into, kernel, rule, signed
 
 NO_PARENT = -1
 MAX_NEW_GENES = 5  # a link, a recurrent link, and a neuron with its two links
@@ -44,31 +44,28 @@ class Rates(NamedTuple):
     response_perturbation: float
 
 
-@allocating_kernel
 def breed(parents: GenomeBatch, pairs: Array, rates: Rates, seed: int) -> GenomeBatch:
     """A child for each (fitter, other) pair: a new genome if it has no parent, a plain copy if it has one."""
-    fresh_size = rates.outputs * (rates.initial_links + 2)
-    room = 0
-    for fitter, _ in pairs:
-        room += (
-            fresh_size if fitter == NO_PARENT else parents.starts[fitter + 1] - parents.starts[fitter] + MAX_NEW_GENES
-        )
     count = len(pairs)
-    batch = GenomeBatch(
-        np.empty(room, GENE),
-        np.zeros(count + 1, np.int64),
-        np.zeros(count, np.int64),
-        np.zeros(count, np.int64),
-    )
-    stream = np.zeros(1, STREAM)
-    seed_game(stream[0], seed)
-    _fill(batch, parents, pairs, rates, stream[0])
-    stream[0].random = 0  # Numba frees an array after its last mention, even if a record of it is in use
+    genes = np.empty(_room(parents.starts, pairs, rates.outputs * (rates.initial_links + 2)), GENE)
+    batch = GenomeBatch(genes, np.zeros(count + 1, np.int64), np.zeros(count, np.int64), np.zeros(count, np.int64))
+    _fill(batch, parents, pairs, rates, seed, new_stream())
     return batch
 
 
-@rule
-def _fill(batch: GenomeBatch, parents: GenomeBatch, pairs: Array, rates: Rates, stream: Record) -> None:
+@kernel
+def _room(starts: Array, pairs: Array, new_genome: int) -> int:
+    """The most genes that all the children can have. A new genome has `new_genome`."""
+    room = 0
+    for child in range(len(pairs)):
+        fitter = pairs[child, 0]
+        room += new_genome if fitter == NO_PARENT else starts[fitter + 1] - starts[fitter] + MAX_NEW_GENES
+    return room
+
+
+@kernel
+def _fill(batch: GenomeBatch, parents: GenomeBatch, pairs: Array, rates: Rates, seed: int, stream: Record) -> None:
+    seed_game(stream, seed)
     for child in range(len(pairs)):
         genes, fitter, other = batch.genes[batch.starts[child] :], pairs[child, 0], pairs[child, 1]
         if fitter == NO_PARENT:

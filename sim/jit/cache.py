@@ -18,13 +18,15 @@ from typing import Any
 
 import numba
 from filelock import FileLock
-from numba.core.caching import NullCache
 from platformdirs import user_cache_path
 
-ROOT = Path(__file__).resolve().parents[1]
+from sim.jit import internals
+
+ROOT = Path(__file__).resolve().parents[2]
 OTHER_FOLDERS = 4  # those of other installations that are kept, the most recently used
 _FOLDER_NAME = re.compile(r"([0-9a-f]{8}-)?[0-9a-f]{16}")  # the installation, and the sources
-_INSTALLATION = hashlib.sha256(os.fsencode(ROOT)).hexdigest()[:8]
+# Numba does not tell code with bounds checks from code without, so the two count as two installations.
+_INSTALLATION = hashlib.sha256(os.fsencode(f"{ROOT} {bool(numba.config.BOUNDSCHECK)}")).hexdigest()[:8]
 _SOURCES = [path for package in ("sim", "pipeline") for path in sorted(ROOT.glob(f"{package}/**/[!.]*.py"))]
 
 
@@ -47,7 +49,7 @@ FOLDER = Path(numba.config.CACHE_DIR or user_cache_path("paclab")).absolute() / 
 
 def keep_on_disk(dispatcher: Any) -> None:
     """Have a kernel load what was compiled before, and save what it compiles."""
-    load_or_compile, users_folder = dispatcher.compile, numba.config.CACHE_DIR
+    users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = os.fspath(FOLDER)
     with contextlib.suppress(RuntimeError):  # Numba has found nowhere to write
         dispatcher.enable_caching()
@@ -55,7 +57,7 @@ def keep_on_disk(dispatcher: Any) -> None:
     # Where it cannot write, Numba falls back on a folder that knows nothing of edits to other files.
     is_cached = Path(dispatcher.stats.cache_path or "").is_relative_to(FOLDER)
 
-    def compile_safely(signature: Any) -> Any:
+    def compile_safely(load_or_compile: internals.Compile, signature: Any) -> Any:
         if not is_cached:
             _warn_once(f"cannot write to {FOLDER}")
         elif _stamps() == _STAMPS:  # or this process may hold modules from both sides of an edit
@@ -64,13 +66,10 @@ def keep_on_disk(dispatcher: Any) -> None:
                     return load_or_compile(signature)
             except OSError as error:
                 _warn_once(f"cannot write to {FOLDER} ({error.strerror})")
-        on_disk, dispatcher._cache = dispatcher._cache, NullCache()
-        try:
+        with internals.without_disk_cache(dispatcher):
             return load_or_compile(signature)
-        finally:
-            dispatcher._cache = on_disk
 
-    dispatcher.compile = compile_safely
+    internals.around_compiling(dispatcher, compile_safely)
 
 
 @contextlib.contextmanager

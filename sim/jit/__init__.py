@@ -1,40 +1,32 @@
-"""How paclab uses Numba: the options, and methods on named tuples.
+"""How paclab uses Numba: rules, kernels, records, and methods on named tuples.
 
-An agent, an encoding or a ghost brain is a NamedTuple with methods. A kernel that is handed one is
-compiled for that very class, so its methods are inlined and the result is still cached on disk.
+A part is a NamedTuple with methods. A kernel that is handed one is compiled for that very class, so its methods are
+inlined and the result is still cached on disk.
 """
 
 import inspect
-import itertools
-import secrets
 from collections.abc import Callable
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.core.bytecode import FunctionIdentity
-from numba.extending import overload_method, register_jitable
+from numba.extending import register_jitable
 
-from sim.cache import keep_on_disk
+from sim.jit import internals
+from sim.jit.cache import keep_on_disk
+from sim.jit.interpreted import interpreted
+
+IS_INTERPRETED = bool(numba.config.DISABLE_JIT)
 
 Array = np.ndarray
 Record = Any  # one element of a structured array; writing to it changes the array
 signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # compiled, `int` keeps an unsigned type
 F = TypeVar("F", bound=Callable[..., Any])
 
-# Rules allocate nothing, so they run without Numba's runtime and its reference counts.
-_INLINED = {"forceinline": True, "_nrt": False, "error_model": "numpy"}
+_INLINED = {"forceinline": True, "error_model": "numpy", **internals.WITHOUT_RUNTIME}
+_methods: dict[str, inspect.Signature] = {}  # those that kernels may call, by name
 
-_methods: dict[str, inspect.Signature] = {}
-
-
-def _number_functions_afresh() -> None:
-    # A symbol's name holds this counter but not the tuple's class. With every process counting from 1,
-    # two cached kernels for look-alike tuples could get one name, and one would run in the other's place.
-    FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
-
-
-_number_functions_afresh()
+internals.number_functions_afresh()
 
 
 def rule(function: F) -> F:
@@ -44,41 +36,35 @@ def rule(function: F) -> F:
 
 def kernel(function: F) -> F:
     """Compiled code that Python calls. It allocates nothing and releases the GIL."""
-    return _cached(function, _nrt=False)
+    return _compiled(function, internals.WITHOUT_RUNTIME)
 
 
 def allocating_kernel(function: F) -> F:
     """A kernel that may make arrays."""
-    return _cached(function, _nrt=True)
+    return _compiled(function, internals.WITH_RUNTIME)
 
 
-def _cached(function: F, **options: Any) -> F:
-    if numba.config.DISABLE_JIT:
-        return function
+def _compiled(function: Callable[..., Any], options: dict[str, Any]) -> Any:
+    if IS_INTERPRETED:
+        return interpreted(function)
     dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True, **options)(function)
-    compile_for = dispatcher.compile
-
-    def compile_with_new_names(signature: Any) -> Any:
-        _number_functions_afresh()
-        return compile_for(signature)
-
-    dispatcher.compile = compile_with_new_names
+    internals.around_compiling(dispatcher, _with_new_symbols)
     keep_on_disk(dispatcher)
     return dispatcher
+
+
+def _with_new_symbols(compile_for: internals.Compile, signature: Any) -> Any:
+    internals.number_functions_afresh()
+    return compile_for(signature)
 
 
 def allow_method(declared: Callable[..., Any]) -> None:
     """Let kernels call the method of this name on any NamedTuple. All of one name must take as many arguments."""
     name, signature = declared.__name__, inspect.signature(declared)
-    if name in _methods:
-        assert len(signature.parameters) == len(_methods[name].parameters), f"another `{name}` has other arguments"
-        return
-
-    def find(self: Any, *arguments: Any) -> Callable[..., Any]:
-        return getattr(self.instance_class, name)
-
-    find.__signature__ = _methods[name] = signature  # type: ignore[attr-defined]
-    overload_method(numba.types.BaseNamedTuple, name, strict=False, jit_options=_INLINED)(find)
+    if name not in _methods:
+        _methods[name] = signature
+        internals.overload_on_named_tuples(name, signature, _INLINED)
+    assert len(signature.parameters) == len(_methods[name].parameters), f"another `{name}` takes other arguments"
 
 
 def new_record(dtype: np.dtype, **values: Any) -> Record:
