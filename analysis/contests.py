@@ -29,6 +29,7 @@ class Contest(NamedTuple):
 
 
 def result_interval(setup: Setup, result: str) -> Interval:
+    """The interval of the share of a set-up's matches that end in a result: "win", "tie" or "loss"."""
     sample = setup.sample(result)
     if sample.unit == RUN or sample.is_exact:
         low, high = np.clip(sample.interval, 0, 1)
@@ -37,10 +38,12 @@ def result_interval(setup: Setup, result: str) -> Interval:
 
 
 def result_share(setup: Setup, result: str) -> float:
+    """The share of a set-up's matches that end in a result."""
     return float(np.mean(setup.counted("result") == result))
 
 
 def match_table(setups: Sequence[Setup]) -> Table:
+    """The table of each capture set-up's wins, ties and losses."""
     rows = []
     for setup in setups:
         row = {"set-up": setup.name, "matches": str(len(pooled(setup.runs, "score"))), "n": setup.sample().size}
@@ -59,6 +62,7 @@ def match_table(setups: Sequence[Setup]) -> Table:
 
 
 def contests(setups: Sequence[Setup]) -> list[Contest]:
+    """A contest for each game that the capture set-ups played."""
     runs, pairings = [run for setup in setups for run in setup.runs], list[Pairing]()
     for setup in setups:
         paths = {role: path for role in ROLES if (path := setup.runs[0].path_of(role))}
@@ -92,6 +96,7 @@ def _from_other_side(run: StoredRun) -> StoredRun:
 
 
 def rating_table(found: Sequence[Contest]) -> Table:
+    """The table of each team's rating in each contest."""
     rows = [
         {
             "contest": contest.title,

@@ -16,25 +16,30 @@ SUPERSEDES = {"evolution.penalize_links": "evolution.clone_penalty"}
 
 
 class Effect(NamedTuple):
+    """Two set-ups that differ in one setting alone."""
+
     key: str
     before: Setup
     after: Setup
 
     @property
     def change(self) -> str:
+        """The setting and its two values, as text."""
         return f"{self.key}: {to_text(self.before.settings[self.key])} to {to_text(self.after.settings[self.key])}"
 
     @property
     def size(self) -> float:
+        """The change in mean test score."""
         return self.after.sample().mean - self.before.sample().mean
 
     @property
     def interval(self) -> Interval:
+        """Welch's interval of that change."""
         return difference_interval(self.after.sample(), self.before.sample())
 
 
 def effects(setups: Sequence[Setup]) -> list[Effect]:
-    """Each value against the first."""
+    """The effect of each value of a swept setting, against its first value."""
     found, settings = [], {setup: without_labels(setup.settings) for setup in setups}
     for key in (key for key in differing_keys(list(settings.values())) if "." in key):
         families = defaultdict(list)
@@ -47,6 +52,7 @@ def effects(setups: Sequence[Setup]) -> list[Effect]:
 
 
 def effect_table(found: Sequence[Effect]) -> Table:
+    """The table of the effects, with their intervals."""
     rows = [
         {
             "change": each.change,

@@ -30,6 +30,8 @@ Columns = dict[str, np.ndarray]
 
 @dataclass(frozen=True, eq=False)
 class StoredRun:
+    """A finished run, with the columns of its logs that the analysis needs."""
+
     folder: Path
     record: store.RunRecord
     tests: Columns  # of the test episodes, or of the matches. Unless it learns, `game` is a hash of how each went
@@ -39,10 +41,12 @@ class StoredRun:
 
     @property
     def settings(self) -> dict[str, Any]:
+        """The settings that could affect the run, by dotted key."""
         return self.record.settings
 
     @property
     def is_capture(self) -> bool:
+        """Whether its game is capture the flag."""
         return self.settings["game"] == "capture"
 
     def path_of(self, role: str) -> str | None:
@@ -79,6 +83,7 @@ class Results:
 
     @cached_property
     def generations(self) -> pd.DataFrame:
+        """A row for each generation of each run that learns."""
         return self._tidy(store.GENERATIONS_FILE, GENERATIONS)
 
     @cached_property
@@ -97,6 +102,7 @@ class Results:
         return pd.DataFrame(rows).convert_dtypes()
 
     def _tidy(self, name: str, schema: pa.Schema) -> pd.DataFrame:
+        """One log of all runs as a frame, with each run's labels on its rows."""
         columns = [column for column in schema.names if column not in ("actions", "map")]
         empty = schema.empty_table().select(columns)
         tables = [read_log(run.folder / name, columns) if name in run.record.logs else empty for run in self.stored]
@@ -125,6 +131,7 @@ def load(folder: str | Path = "outputs") -> Results:
 
 
 def load_runs(folders: Iterable[Path]) -> Results:
+    """Read the runs in these folders. One that is unfinished, damaged or a copy is left out."""
     stored: dict[tuple[str, int], StoredRun] = {}
     left_out = {}
     for folder in folders:
@@ -169,6 +176,7 @@ def _read_run(folder: Path) -> StoredRun:
 
 
 def _episodes(log: pa.Table) -> Columns:
+    """The columns of test episodes, with each one's share of the ceiling, and a hash in place of its actions."""
     tests = _columns(log)
     if "actions" in tests:
         deaths = tests["first_death_tick"].astype(float)  # as it is in any run with an episode that has none
@@ -177,7 +185,7 @@ def _episodes(log: pa.Table) -> Columns:
 
 
 def _matches(log: pa.Table) -> Columns:
-    """With a verdict for each side. A match's hash is the same whichever of the two is called `team`."""
+    """The columns of matches, with a verdict for each side. A match's hash is the same whichever is called `team`."""
     tests = _columns(log)
     results, forfeits = tests["result"], tests["forfeit"]
     reds_lead = np.where(tests["side"] == "red", tests["score"], -tests["score"])

@@ -34,7 +34,7 @@ Group = list[StoredRun]  # the runs of a set-up
 
 
 def name_setups(groups: list[Group], by: Sequence[str]) -> Iterator[tuple[str, Settings, str, Group]]:
-    """The name, settings and game of each, in order. They are all of Pac-Man, or all of capture."""
+    """The name, settings, game and runs of each set-up, in order. They are all of Pac-Man, or all of capture."""
     firsts = [group[0] for group in groups]
     settings, games = _settings(firsts), game_differences((run.settings, run.record.sources) for run in firsts)
     musts = [game | seeds for game, seeds in zip(games, _seeds(groups, by))]  # no name may leave these out
@@ -64,6 +64,7 @@ def differing_keys(settings: Sequence[Settings]) -> list[str]:
 
 
 def _settings(runs: Sequence[StoredRun]) -> list[Settings]:
+    """Each run's settings, with namesakes told apart and missing defaults filled in."""
     settings = [dict(run.settings) for run in runs]
     seats = [
         (own, run, role) for own, run in zip(settings, runs) for role in ("agent", "team", "opponent") if role in own
@@ -98,13 +99,16 @@ def _ranges(group: Group) -> str:
 
 
 def _tested_game(game: Settings, settings: Sequence[Settings]) -> str:
-    """Where there are test mazes, `maze` only says where an agent was trained."""
+    """The game that a set-up was tested on, as text. Beside test mazes, `maze` only says where it was trained."""
     has_test_maze = any("test_maze" in each for each in settings)
     return as_typed({key: value for key, value in game.items() if not (has_test_maze and group_of(key) == "maze")})
 
 
 def _needed(row: Settings, keys: Sequence[str], rows: list[Settings], first: Sequence[str]) -> list[str]:
-    """Every group, and each setting that parts it from others of the same groups, unless most share its default."""
+    """The keys that a set-up's name must show.
+
+    They are every group, and each setting that parts it from others of the same groups, unless most share its default.
+    """
     needed, rivals = [], rows
     for key in keys:
         alike = [other for other in rivals if other.get(key) == row.get(key)]
@@ -116,7 +120,7 @@ def _needed(row: Settings, keys: Sequence[str], rows: list[Settings], first: Seq
 
 
 def _is_default(row: Settings, key: str) -> bool:
-    """A set-up that lacks the setting has nothing to show either."""
+    """Whether a setting is at its default. A set-up that lacks it has nothing to show either."""
     return key not in row or (key in _defaults() and row[key] == _defaults()[key])
 
 

@@ -18,22 +18,25 @@ REPEAT = -1  # in place of an observation, for a game that another stands for
 
 
 class Observations(NamedTuple):
+    """How the episodes or matches of a set-up fall into independent observations."""
+
     unit: str
     owners: np.ndarray  # for each test episode or match of the runs: the number of its observation, or REPEAT
     is_exact: bool = False  # chance plays no part, so they are all the games that there are
 
     def sample(self, values: np.ndarray) -> Sample:
-        """From a value for each episode or match. An observation without any but NaN is left out."""
+        """Each observation's mean, from a value for each episode or match. One with nothing but NaN is left out."""
         means = pd.Series(values, dtype=float).groupby(self.owners).mean().drop(REPEAT, errors="ignore").dropna()
         return Sample(means.to_numpy(), self.unit, self.is_exact)
 
 
 def pooled(runs: Sequence[StoredRun], column: str) -> np.ndarray:
+    """A column of the test episodes or matches of all the runs, end to end."""
     return np.concatenate([run.tests[column] for run in runs])
 
 
 def observe(runs: Sequence[StoredRun]) -> Observations:
-    """Of runs that differ only in their seed."""
+    """The independent observations in runs that differ only in their seed."""
     first = runs[0]
     unit = first.record.unit
     if unit == RUN:

@@ -15,12 +15,16 @@ _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).with_name("templ
 
 
 class Remark(NamedTuple):
+    """A section of text alone."""
+
     name: str
     title: str
     note: str
 
 
 class Animation(NamedTuple):
+    """A section that shows a GIF."""
+
     name: str
     title: str
     note: str
@@ -31,7 +35,10 @@ Section = Table | Picture | Animation | Remark
 
 
 def write_page(folder: Path, title: str, sections: Iterable[Section], **context: Any) -> Path:
-    """`sections` may be a generator, so that each figure is drawn in the house style and then let go."""
+    """Write index.html and each section's files, and return the page's path.
+
+    `sections` may be a generator, so that each figure is drawn in the house style and then let go.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     shown, written = [], set[str]()
     with styled():
@@ -58,6 +65,7 @@ def write_page(folder: Path, title: str, sections: Iterable[Section], **context:
 
 
 def _forms(section: Section) -> dict[str, bytes]:
+    """The content of a section's files, by their endings."""
     if isinstance(section, Picture):
         return section.render()
     if isinstance(section, Table):

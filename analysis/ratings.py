@@ -26,7 +26,7 @@ class Encounter(NamedTuple):
 
 
 def encounter_of(one: int, other: int, runs: Sequence[StoredRun]) -> Encounter:
-    """From runs with different seeds, in which `one` is the team."""
+    """The encounter of two teams, from runs with different seeds in which `one` is the team."""
     unit, owners, is_exact = observe(runs)
     counted = owners != REPEAT
     results = np.column_stack([pooled(runs, "result"), pooled(runs, "opponent_result")])[counted]
@@ -50,7 +50,11 @@ def rate(teams: int, encounters: Sequence[Encounter]) -> tuple[np.ndarray, np.nd
 
 
 def _intervals(teams: int, encounters: Sequence[Encounter], ratings: np.ndarray) -> np.ndarray:
-    """A bootstrap of the pairs of matches. Runs are too few for that, so their error comes from a jackknife."""
+    """The ratings' intervals [team, 2].
+
+    They come from a bootstrap of the pairs of matches. Runs are too few for that, so their error comes from a
+    jackknife.
+    """
     random = np.random.default_rng(0)
     resampled = elo_ratings(_table(teams, encounters, [_resampled(each, random) for each in encounters]))
     by_run = [each.seeds for each in encounters if each.seeds is not None]
@@ -65,7 +69,7 @@ def _intervals(teams: int, encounters: Sequence[Encounter], ratings: np.ndarray)
 
 
 def _resampled(encounter: Encounter, random: np.random.Generator) -> np.ndarray:
-    """Total points [resample, 2]."""
+    """Total points [resample, 2] in bootstrap resamples of the pairs."""
     if encounter.is_exact or encounter.seeds is not None:
         return np.tile(encounter.points.sum(axis=0), (RESAMPLES, 1))
     kinds, counts = np.unique(encounter.points, axis=0, return_counts=True)
@@ -76,7 +80,7 @@ def _resampled(encounter: Encounter, random: np.random.Generator) -> np.ndarray:
 
 
 def _without_each(seeds: np.ndarray, encounter: Encounter) -> np.ndarray:
-    """Total points [seed, 2]."""
+    """Total points [seed, 2], with each seed left out in turn."""
     if encounter.seeds is None:
         return np.tile(encounter.points.sum(axis=0), (len(seeds), 1))
     return (seeds[:, None] != encounter.seeds) @ encounter.points

@@ -24,12 +24,13 @@ MAX_CONTESTS = 6
 
 
 def summary_tables(setups: Sequence[Setup]) -> list[Table]:
+    """The table of Pac-Man scores and that of capture matches, where there are runs for them."""
     pacman, capture = _by_game(setups)
     return [make(group) for make, group in ((score_table, pacman), (match_table, capture)) if group]
 
 
 def games_warning(setups: Sequence[Setup]) -> str:
-    """Empty unless one table has rows from several games."""
+    """A warning if one table has rows from several games, and else an empty text."""
     if all(len({setup.game for setup in group}) < 2 for group in _by_game(setups)):
         return ""
     return (
@@ -38,6 +39,7 @@ def games_warning(setups: Sequence[Setup]) -> str:
 
 
 def report_sections(setups: Sequence[Setup]) -> Iterator[Section]:
+    """The report's tables and figures, in order, each made as it is asked for."""
     yield from summary_tables(setups)
     pacman, capture = _by_game(setups)
     if pacman:
@@ -52,6 +54,7 @@ def report_sections(setups: Sequence[Setup]) -> Iterator[Section]:
 
 
 def _by_game(setups: Sequence[Setup]) -> tuple[list[Setup], list[Setup]]:
+    """The Pac-Man set-ups, and the capture ones."""
     return [setup for setup in setups if not setup.is_capture], [setup for setup in setups if setup.is_capture]
 
 
@@ -76,6 +79,7 @@ def _pacman_sections(setups: Sequence[Setup]) -> Iterator[Section]:
 
 
 def _best(setups: Sequence[Setup], most: int) -> tuple[list[Setup], str]:
+    """The set-ups with the highest scores, in their own order, and a note if that leaves any out."""
     best = sorted(setups, key=lambda setup: -setup.sample().mean)[:most]
     note = f"Only the {most} set-ups with the highest scores, whatever their games, are drawn; --where picks others."
     return [setup for setup in setups if setup in best], note if len(setups) > most else ""
@@ -90,6 +94,7 @@ def _from_files(name: str, title: str, make: Callable[[], Section]) -> Section:
 
 
 def _replay(setups: Sequence[Setup], name: str, title: str) -> Animation:
+    """The best test episode or match of all, as a GIF."""
     from pipeline.viewer.replay import describe, trajectory_of
 
     runs = [(setup, run) for setup in setups for run in setup.runs]

@@ -11,18 +11,20 @@ from analysis.tables import Table, span
 
 
 def score_interval(setup: Setup) -> Interval:
+    """The interval of a set-up's mean score, cut to the scores that are possible."""
     low, high = setup.sample().interval
     most = np.inf if setup.has_ghosts else setup.counted("ceiling").max()
     return float(np.maximum(low, 0)), float(np.minimum(high, most))
 
 
 def mean_cells(setup: Setup) -> dict[str, str]:
+    """The cells for a set-up's n, mean and interval."""
     scores = setup.sample()
     return {"n": scores.size, "mean": f"{scores.mean:.0f}", "95% interval": span(score_interval(setup))}
 
 
 def score_cells(setups: Sequence[Setup]) -> list[dict[str, str]]:
-    """For the rows of one table. A column names the unit of the median and the rest, unless every n does."""
+    """The score cells of each row of one table. A column names the unit of the median and the rest, unless n does."""
     unit, with_ghosts, rows = common_unit(setups), any(setup.has_ghosts for setup in setups), []
     is_mixed = any(setup.observations.unit != unit for setup in setups)
     for setup in setups:
@@ -47,7 +49,7 @@ def score_cells(setups: Sequence[Setup]) -> list[dict[str, str]]:
 
 
 def unit_note(setups: Sequence[Setup]) -> str:
-    """What `score_cells` are over."""
+    """A note that says whether `score_cells` are over runs or episodes."""
     if common_unit(setups) == RUN:
         return (
             "In every row, the median, IQM, best and reached are over runs. A run's score is its mean, and it has "
@@ -57,6 +59,7 @@ def unit_note(setups: Sequence[Setup]) -> str:
 
 
 def score_table(setups: Sequence[Setup]) -> Table:
+    """The table of each set-up's test scores."""
     rows = []
     for setup, cells in zip(setups, score_cells(setups)):
         agent, encoding = setup.settings["agent"], setup.settings.get("ai")
@@ -74,6 +77,7 @@ def score_table(setups: Sequence[Setup]) -> Table:
 
 
 def beats_table(setups: Sequence[Setup]) -> Table:
+    """The table of the probability that each set-up beats each other one."""
     unit = common_unit(setups)
     samples = {setup: setup.sample("score", unit) for setup in setups}
     rows = [

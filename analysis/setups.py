@@ -29,22 +29,27 @@ class Setup:
 
     @property
     def is_capture(self) -> bool:
+        """Whether its game is capture the flag."""
         return self.runs[0].is_capture
 
     @property
     def learns(self) -> bool:
+        """Whether its runs have a history of generations."""
         return bool(self.runs[0].history)
 
     @property
     def has_ghosts(self) -> bool:
+        """Whether a Pac-Man set-up is played with ghosts."""
         return self.settings["ghosts"] != "none"
 
     @cached_property
     def observations(self) -> Observations:
+        """How its episodes or matches fall into independent observations."""
         return observe(self.runs)
 
     @property
     def best_run(self) -> StoredRun:
+        """The run with the highest mean test score."""
         return max(self.runs, key=lambda run: run.tests["score"].mean())
 
     def counted(self, column: str) -> np.ndarray:
@@ -65,7 +70,10 @@ def common_unit(setups: Sequence[Setup]) -> str:
 
 
 def group_runs(runs: Sequence[StoredRun], by: Sequence[str] = ()) -> list[Setup]:
-    """Set-ups are named and ordered first by the keys `by`. No two are ever pooled; by `seed`, each is split."""
+    """Group runs into set-ups, named and ordered first by the keys `by`.
+
+    No two set-ups are ever pooled; by `seed`, each is split.
+    """
     by = [_known_key(key, runs) for key in by]
     games: dict[str, dict[Any, list[StoredRun]]] = {"pacman": defaultdict(list), "capture": defaultdict(list)}
     for run in runs:
@@ -74,6 +82,7 @@ def group_runs(runs: Sequence[StoredRun], by: Sequence[str] = ()) -> list[Setup]
 
 
 def _known_key(name: str, runs: Sequence[StoredRun]) -> str:
+    """The dotted key that a name stands for. It may be AIPac's name, or lack its group."""
     key, known = [*translate(name, 1)][-1], {"seed", *OPTIONAL_KEYS, *(key for run in runs for key in run.settings)}
     matches = [each for each in known if key in (each, each.partition(".")[2])]
     if key not in known and len(matches) != 1:
@@ -82,7 +91,7 @@ def _known_key(name: str, runs: Sequence[StoredRun]) -> str:
 
 
 def filter_runs(runs: Sequence[StoredRun], conditions: Sequence[str]) -> list[StoredRun]:
-    """Those that meet all conditions, such as ai=vector,global or ghosts!=none."""
+    """The runs that meet all conditions, such as ai=vector,global or ghosts!=none."""
     chosen, settings = list(runs), dict(zip(runs, completed([run.settings for run in runs])))
     for condition in conditions:
         name, equals, text = condition.partition("=")
@@ -101,7 +110,7 @@ def filter_runs(runs: Sequence[StoredRun], conditions: Sequence[str]) -> list[St
 
 
 def _spellings(value: Any, path: str | None) -> set[str]:
-    """A user's file may have any number of its folders in front."""
+    """The ways to write a value in --where. A user's file may have any number of its folders in front."""
     folders = path.lower().split("/") if path else []
     tails = ("/".join(folders[first:]) for first in range(len(folders)))
     return {to_text(value).lower(), *tails, *([f"{value:g}"] if isinstance(value, int | float) else [])}

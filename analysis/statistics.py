@@ -21,10 +21,12 @@ class Sample(NamedTuple):
 
     @property
     def mean(self) -> float:
+        """The mean of the observations."""
         return float(self.values.mean())
 
     @property
     def size(self) -> str:
+        """Their number and unit as text, such as "10 runs"."""
         return f"1 {self.unit}" if len(self.values) == 1 else f"{len(self.values)} {self.unit}s"
 
     @property
@@ -34,6 +36,7 @@ class Sample(NamedTuple):
 
     @property
     def interval(self) -> Interval:
+        """The interval of the mean. An exact sample has none."""
         return NO_INTERVAL if self.is_exact else mean_interval(self.values)
 
 
@@ -67,11 +70,12 @@ def share_interval(sample: np.ndarray) -> Interval:
 
 
 def interquartile_mean(sample: np.ndarray) -> float:
+    """The mean of the middle half of the values."""
     return float(stats.trim_mean(sample, 0.25))
 
 
 def chance_to_beat(one: np.ndarray, other: np.ndarray) -> float:
-    """That a value of the first is above one of the second, with a tie as half."""
+    """The probability that a value of the first is above one of the second, with a tie as half."""
     ranks = stats.rankdata(np.concatenate([one, other]))[: len(one)]
     return float((ranks.sum() - len(one) * (len(one) + 1) / 2) / (len(one) * len(other)))
 

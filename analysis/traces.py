@@ -21,7 +21,7 @@ ATTACK_RANGE = 20  # ticks from Pac-Man within which a ghost is in on the catch
 
 
 class Footprints(NamedTuple):
-    """On the first maze of some test episodes."""
+    """Where Pac-Man went, died and left food, on the first maze of some test episodes."""
 
     layout: Layout
     world: World
@@ -32,6 +32,7 @@ class Footprints(NamedTuple):
 
 
 def footprints(setup: Setup) -> Footprints:
+    """Replay some of a set-up's test episodes, and count what happened where."""
     first = Recording(setup.runs[0].folder)
     layouts, driver = first.layouts("test"), Driver(first.world("test"))
     status, runs = driver.game.status, setup.runs[: 1 if draws_mazes(setup.runs[0]) else MAX_RUNS]

@@ -25,10 +25,12 @@ ORIGINAL = {
 
 
 def rate(value: float) -> str:
+    """A rate to three digits, in thousands or millions if it is large."""
     return f"{value / 1e6:.3g} M" if value >= 1e6 else f"{value / 1e3:.3g} k" if value >= 1e3 else f"{value:.3g}"
 
 
 def versus(work: str, ours: float, name: str, theirs: float) -> dict[str, str]:
+    """A row that sets paclab's rate beside a peer's."""
     return {
         "per CPU second": work,
         "paclab": rate(ours),
@@ -39,6 +41,7 @@ def versus(work: str, ours: float, name: str, theirs: float) -> dict[str, str]:
 
 
 def peers() -> Rows:
+    """The engine, the environment, evolution and capture, each beside another library."""
     engine, jumanji = engine_rate(), peer("jumanji_steps")
     yield versus(f"engine steps, {engine.ghosts_out:.2f} ghosts out", engine.ticks, "Jumanji", jumanji)
     yield versus("the same, in tiles moved", engine.ticks * STEP / TILE, "Jumanji", jumanji)
@@ -52,6 +55,7 @@ def peers() -> Rows:
 
 
 def encodings() -> Rows:
+    """Evolution with each encoding, beside the original C++."""
     for ai, theirs in ORIGINAL.items():
         yield versus(
             f"ticks, {ai}", evolution(f"{PUBLISHED} {ai} evolution.generations=100")[0], "C++, recorded", theirs
@@ -59,6 +63,7 @@ def encodings() -> Rows:
 
 
 def agents() -> Rows:
+    """The speed of each built-in agent, on the usual maze and on a large one."""
     pairings = (
         "greedy ghosts=aipac",
         "tour",
@@ -77,6 +82,7 @@ def agents() -> Rows:
 
 
 def cores() -> Rows:
+    """Whole commands on one core and on two."""
     for overrides in (
         "seed=0-5 evolution.generations=2500 evolution.stop_at_ceiling=false -m",
         "ai=sensors ghosts=aipac evolution.generations=80",
@@ -88,6 +94,7 @@ def cores() -> Rows:
 
 
 def scale() -> Rows:
+    """The time and memory of one run as its population, its length and its maze grow."""
     usual = "evolution.stop_at_ceiling=false evolution.generations=500"
     for name, overrides in {
         "two generations": "evolution.generations=2",

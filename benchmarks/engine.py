@@ -14,6 +14,8 @@ EPISODES = 10_000
 
 
 class EngineRate(NamedTuple):
+    """The engine's speed, and how many ghosts it was moving."""
+
     ticks: float  # per CPU second
     ghosts_out: float  # on average; one that is eaten goes back to the cage
 
@@ -35,6 +37,7 @@ def _play_at_random(world, game, stream):
 
 
 def engine_rate() -> EngineRate:
+    """Measure the engine on episodes of random moves."""
     world, stream = world_of("ghosts=aipac"), new_stream()
     game = world.new_game()
     ticks, ghosts_out = _play_at_random(world, game, stream)

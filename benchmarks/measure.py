@@ -31,20 +31,25 @@ MAZE = [f"maze.path={reference}/aipac"] if (reference := os.environ.get("PACLAB_
 
 
 class Usage(NamedTuple):
+    """The wall-clock time and peak memory of a command."""
+
     seconds: float
     megabytes: float  # of the largest process
 
 
 def peer(name: str, *arguments: object) -> float:
+    """The rate that a function of peers.py measures, in the peers' environment."""
     command = [PEERS, Path(__file__).with_name("peers.py"), name, *map(str, arguments)]
     return float(subprocess.run(command, capture_output=True, text=True, check=True).stdout)
 
 
 def settings(overrides: str) -> list[str]:
+    """The overrides as a list, with AIPac's own maze where that is at hand and applies."""
     return [*([] if "maze=" in overrides or "game=capture" in overrides else MAZE), *overrides.split()]
 
 
 def world_of(overrides: str) -> World:
+    """The world of the test episodes that these overrides ask for."""
     [config] = compose_sweep(settings(overrides))
     return build_world(layouts_of(identify(config), "test"), config.rules, config.ghosts)
 
@@ -83,6 +88,7 @@ def search_ticks(overrides: str) -> float:
 
 @contextmanager
 def _played(overrides: str) -> Iterator[tuple[Run, float]]:
+    """Play a run in a temporary folder, and give it with its CPU seconds."""
     with tempfile.TemporaryDirectory() as out:
         run = identify(compose_sweep([*settings(overrides), f"out={out}"])[0])
         dry_run([run])
@@ -99,7 +105,7 @@ def evolution(overrides: str) -> tuple[float, float]:
 
 
 def command(overrides: str) -> Usage:
-    """`python -m pipeline`, from start to exit, with its kernels compiled beforehand."""
+    """Measure `python -m pipeline` from start to exit, with its kernels compiled beforehand."""
     dry_run([identify(config) for config in compose_sweep(settings(overrides.replace(" -m", "")))])
     # A child's peak memory starts from its parent's, so a small process stands in between.
     launcher = "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True, stdout=s.DEVNULL); "

@@ -19,7 +19,10 @@ def per_cpu_second(work: Callable[[], int]) -> float:
 
 
 def jumanji_steps() -> float:
-    """The best of three batch sizes, with the random moves and the loop inside the jitted call."""
+    """Steps per CPU second of Jumanji's Pac-Man.
+
+    It is the best of three batch sizes, with the random moves and the loop inside the jitted call.
+    """
     import jax
     import jumanji
 
@@ -37,6 +40,7 @@ def jumanji_steps() -> float:
 
 
 def ale_steps() -> float:
+    """Steps per CPU second of the Arcade Learning Environment's Ms. Pac-Man."""
     import ale_py
     import gymnasium
 
@@ -46,6 +50,7 @@ def ale_steps() -> float:
 
 
 def env_steps(env) -> float:
+    """Steps per CPU second of a Gymnasium environment, with random actions."""
     import numpy as np
 
     actions = np.random.default_rng(0).integers(env.action_space.n, size=2000).tolist()
@@ -62,7 +67,10 @@ def env_steps(env) -> float:
 
 
 def neat_generations(inputs: str, activations: str) -> float:
-    """Stock neat-python with AIPac's rates: it breeds 150 genomes and activates them that often. No game runs."""
+    """Generations per CPU second of stock neat-python, with AIPac's rates.
+
+    Each breeds 150 genomes, and activates them `activations` times in all. No game runs.
+    """
     import random
     from pathlib import Path
 
@@ -89,7 +97,7 @@ def neat_generations(inputs: str, activations: str) -> float:
 
 
 def pacai_moves() -> float:
-    """Baseline against baseline on its default map, with no display and no log."""
+    """Moves per CPU second of pacai: baseline against baseline on its default map, with no display and no log."""
     import logging
 
     import pacai.capture.bin

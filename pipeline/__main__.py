@@ -28,6 +28,7 @@ examples:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Carry out a command line, and return its exit code."""
     words = list(sys.argv[1:] if argv is None else argv)
     program = "paclab" if Path(sys.argv[0]).stem == "paclab" else "python -m pipeline"
     if words[:1] == ["replay"]:
@@ -36,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _run(program: str, words: list[str]) -> int:
+    """Play a sweep, print its settings, or open a game for the keyboard."""
     plays = words[:1] == ["play"]
     arguments = _parser(program).parse_intermixed_args(words[plays:])
     _check_options(arguments)
@@ -135,6 +137,7 @@ def _replay(program: str, words: list[str]) -> int:
 
 
 def script() -> None:
+    """The entry point of the `paclab` command."""
     run_program(main)
 
 

@@ -8,11 +8,14 @@ from sim.settings import Settings
 
 
 class UserOptions(Settings, frozen=True):
+    """The settings of a part that is a user's own class or function."""
+
     name: str  # FILE.py:Class
     arguments: dict[str, Any]  # for the class
 
 
 def is_reference(name: object) -> bool:
+    """Whether a name points to a user's file, and not to a built-in part."""
     return isinstance(name, str) and ".py" in name
 
 

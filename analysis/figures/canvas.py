@@ -28,13 +28,15 @@ CEILING: dict[str, Any] = {"color": ".25", "linestyle": "--", "linewidth": 1}
 
 @dataclass(frozen=True)
 class Picture:
+    """A figure, with its title and a note on how to read it."""
+
     name: str  # of its files
     title: str
     note: str
     figure: Figure
 
     def render(self) -> dict[str, bytes]:
-        """As PNG and as PDF. The figure is then let go."""
+        """The figure as PNG and as PDF, by file ending. It is then cleared."""
         png, pdf = io.BytesIO(), io.BytesIO()
         self.figure.savefig(png, format="png", dpi=120)
         self.figure.set_layout_engine("none")  # it is laid out now
@@ -44,7 +46,7 @@ class Picture:
 
 
 class Style(NamedTuple):
-    """Each series differs in more than colour."""
+    """The look of one series, which differs from the others in more than colour."""
 
     colour: tuple[float, float, float]
     dashes: Any
@@ -55,10 +57,12 @@ SERIES = [Style(*each) for each in zip(PALETTE, ("-", "--", ":", "-.", (0, (6, 1
 
 
 def styled() -> AbstractContextManager[None]:
+    """A context in which figures get the house style."""
     return mpl.rc_context(STYLE)
 
 
 def wrapped(name: str, width: int = 40) -> str:
+    """A name broken into lines of at most that width."""
     return textwrap.fill(name, width, break_on_hyphens=False)
 
 
@@ -70,11 +74,13 @@ def rows_axes(names: Sequence[str]) -> tuple[Figure, Axes]:
 
 
 def label_rows(axes: Axes, names: Sequence[str]) -> None:
+    """Name the rows of the axes, from the top down."""
     axes.set_yticks(range(len(names)), [wrapped(name) for name in names])
     axes.set(ylim=(len(names) - 0.5, -0.5), ylabel=None)
 
 
 def panels(count: int, size: tuple[float, float] = (8, 4), columns: int = 1) -> tuple[Figure, list[Axes]]:
+    """A figure with a grid of panels, each of `size` inches."""
     columns = min(columns, count)
     rows = -(-count // columns)
     figure = Figure((size[0] * columns, size[1] * rows), layout="constrained")
@@ -97,15 +103,17 @@ def series_panels(setups: Sequence[Setup]) -> tuple[Figure, list[tuple[Axes, lis
 
 
 def legend_beside(axes: Axes) -> None:
+    """Put the legend to the right of the axes."""
     axes.legend(loc="upper left", bbox_to_anchor=(1.01, 1), frameon=False, borderaxespad=0)
 
 
 def ceiling_name(ceilings: Sequence[np.ndarray]) -> str:
-    """From each set-up's ceilings. One whose mazes differ in them is drawn at their mean."""
+    """What to call the set-ups' ceilings in a legend. One whose mazes differ in theirs is drawn at their mean."""
     return "mean ceiling" if any(map(np.ptp, ceilings)) else "ceiling"
 
 
 def draw_ceilings(axes: Axes, ceilings: Sequence[np.ndarray], vertical: bool = False) -> None:
+    """Draw a line at each set-up's mean ceiling, with one entry in the legend for them all."""
     means, name = sorted({round(each.mean()) for each in ceilings}), ceiling_name(ceilings)
     label = f"{name} {', '.join(map(str, means))}" if len(means) <= 3 else f"{name}s"
     for mean in means:

@@ -15,18 +15,22 @@ NOTE = "The median run, and the range of the runs. A run that stopped early keep
 
 
 def learning_curves(setups: Sequence[Setup]) -> Picture:
+    """The champion's validation score by generation."""
     return Picture("learning", "Learning curves", NOTE, _curves(setups, "generation", "champion_score"))
 
 
 def learning_by_ticks(setups: Sequence[Setup]) -> Picture:
+    """The champion's validation score by ticks simulated."""
     return Picture("learning_by_ticks", "Learning by ticks simulated", NOTE, _curves(setups, "ticks", "champion_score"))
 
 
 def species_curves(setups: Sequence[Setup]) -> Picture:
+    """The number of species by generation."""
     return Picture("species", "Species over time", NOTE, _curves(setups, "generation", "species"))
 
 
 def _curves(setups: Sequence[Setup], along: str, column: str) -> Figure:
+    """Each set-up's median and range of one column of its history, along another."""
     figure, groups = series_panels(setups)
     for axes, series in groups:
         for setup, label, style in series:

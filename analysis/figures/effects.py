@@ -14,6 +14,7 @@ MAX_ROWS = 60
 
 
 def flag_effects(found: Sequence[Effect]) -> Picture:
+    """A forest plot of the effects of settings."""
     shown = found[:MAX_ROWS]
     names = [f"{each.change} ({each.before.name})" for each in shown]
     figure = _forest(
@@ -26,6 +27,7 @@ def flag_effects(found: Sequence[Effect]) -> Picture:
 
 
 def ratings(contest: Contest, number: int) -> Picture:
+    """A forest plot of the ratings in a contest. `number` tells its files from other contests'."""
     figure = _forest(contest.teams, list(contest.ratings), list(contest.intervals), "rating, with its 95% interval")
     figure.suptitle(wrapped(contest.title, 110), fontsize=9)
     return Picture(f"ratings_{number}", f"Ratings, {contest.title}", "400 points are odds of ten to one.", figure)

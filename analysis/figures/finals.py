@@ -23,6 +23,7 @@ from analysis.setups import Setup, common_unit
 
 
 def final_scores(setups: Sequence[Setup]) -> Picture:
+    """A row for each set-up, with each run's mean test score, and the set-up's mean and interval."""
     names = [setup.name for setup in setups]
     figure, axes = rows_axes(names)
     for row, setup in enumerate(setups):
@@ -55,6 +56,7 @@ def _draw_own_ceilings(axes: Axes, ceilings: list[np.ndarray]) -> None:
 
 
 def performance_profiles(setups: Sequence[Setup]) -> Picture:
+    """The share of each set-up's runs or episodes that are above each score."""
     (figure, groups), unit = series_panels(setups), common_unit(setups)
     for axes, series in groups:
         for setup, label, style in series:

@@ -13,6 +13,7 @@ from sim.mazes.layout import GATE, TILE, WALL
 
 
 def maze_maps(setups: Sequence[Setup], note: str) -> Picture:
+    """Three maps for each set-up: ticks spent, deaths, and dots left."""
     figure, grid = panels(3 * len(setups), (3.9, 3.6), columns=3)
     for row, setup in enumerate(setups):
         found, (went, died, left) = footprints(setup), grid[3 * row : 3 * row + 3]

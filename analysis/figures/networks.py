@@ -15,6 +15,7 @@ MAX_NAMED_INPUTS = 24
 
 
 def links_against_score(setups: Sequence[Setup]) -> Picture:
+    """A scatter plot of each run's mean test score against its champion's links."""
     figure, groups = series_panels(setups)
     for axes, series in groups:
         for setup, label, style in series:
@@ -39,6 +40,7 @@ def links_against_score(setups: Sequence[Setup]) -> Picture:
 
 
 def champions(setups: Sequence[Setup], note: str) -> Picture:
+    """A diagram of the champion's network in each set-up's best run."""
     figure, grid = panels(len(setups), (4.2, 4), columns=3)
     for axes, setup in zip(grid, setups):
         champion = read_champion(setup.best_run.folder / CHAMPION)

@@ -8,6 +8,7 @@ from analysis.figures.canvas import Picture, panels, wrapped
 
 
 def win_matrix(contest: Contest, number: int) -> Picture:
+    """A heat map of each team's share of wins against each other. `number` tells its files from other contests'."""
     count = len(contest.teams)
     figure, [axes] = panels(1, (4.5 + 0.42 * count, 1.5 + 0.42 * count))
     rows = [f"{wrapped(team, 34)}  {place}" for place, team in enumerate(contest.teams, 1)]

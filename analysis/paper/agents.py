@@ -13,6 +13,7 @@ COLUMNS = ("n", "mean", "95% interval", "from dots", "from ghosts", "ceiling")
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
+    """The agents' scores, and whether each beats the state machine."""
     setups = {(rules, agent): evidence.one(f"rules={rules} agent={agent}") for rules in RULES for agent in AGENTS}
     rows = [
         {"rules": rules, "maze": setup.settings["maze"], "agent": agent}

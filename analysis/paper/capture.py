@@ -13,6 +13,8 @@ CHOKEPOINT = "team=chokepoint team.guard=false"
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
+    """Our shares of wins beside the published ones, and the verdicts on the claims."""
+
     def find(conditions: str, random: bool = True) -> Setup:
         [setup] = [each for each in evidence.all(conditions) if (each.settings["maze"] == "random") == random]
         return setup

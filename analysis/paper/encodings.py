@@ -31,7 +31,10 @@ def _rows(setups: list[Setup]) -> list[Row]:
 
 
 def against_published(setup: Setup) -> Row:
-    """Best against best. Any other set-up moves or evolves by other rules than the author's, so it gets no verdict."""
+    """The cells that set our best run beside the published best.
+
+    Only AIPac's own set-up without ghosts gets them. Any other plays or evolves by other rules than the author's.
+    """
     if setup.settings.get("experiment") != "aipac" or setup.has_ghosts:
         return {}
     scores = setup.sample().values
@@ -43,6 +46,8 @@ def against_published(setup: Setup) -> Row:
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
+    """The encodings' scores without and with ghosts, the verdicts on the claims, and two figures."""
+
     def scores(conditions: str) -> Sample:
         return evidence.one(f"ghosts=none {conditions}").sample()
 

@@ -13,33 +13,36 @@ Row = dict[str, str]
 
 
 class Evidence(NamedTuple):
+    """The set-ups that were played for one published table."""
+
     setups: list[Setup]
 
     def all(self, conditions: str) -> list[Setup]:
-        """Those with these settings, as in "ai=vector ghosts=none"; null stands for an absent one."""
+        """The set-ups with these settings, as in "ai=vector ghosts=none"; null stands for an absent one."""
         wanted = [condition.split("=") for condition in conditions.split()]
         return [
             setup for setup in self.setups if all(to_text(setup.settings.get(key)) == value for key, value in wanted)
         ]
 
     def one(self, conditions: str) -> Setup:
+        """The only set-up with these settings."""
         [setup] = self.all(conditions)
         return setup
 
 
 def against_figure(interval: Interval, published: float, estimate: float) -> str:
-    """Where there is no interval, the estimate stands in for it."""
+    """The verdict on our result beside a published figure. Without an interval, the estimate stands in for it."""
     low, high = (estimate, estimate) if np.isnan(interval).any() else interval
     return "higher" if low > published else "lower" if high < published else "agrees"
 
 
 def on_claim(interval: Interval) -> str:
-    """Of a claim that something is above 0."""
+    """The verdict on a claim that something is above 0, from its interval."""
     return "holds" if interval[0] > 0 else "contradicted" if interval[1] < 0 else "undecided"
 
 
 def claim_row(claim: str, more: Sample, less: Sample, pattern: str = "{:.0f}") -> Row:
-    """For the claim that the first sample has the larger mean."""
+    """A table's row for the claim that the first sample has the larger mean."""
     interval = difference_interval(more, less)
     return {
         "claim": claim,

@@ -22,6 +22,7 @@ def _preset(setup: Setup) -> str:
 
 
 def _sides(effect: Effect) -> tuple[Setup, Setup]:
+    """An effect's set-up with the flag off, and that with it on."""
     off, on = sorted((effect.before, effect.after), key=lambda setup: setup.settings[effect.key])
     return off, on
 
@@ -52,6 +53,7 @@ def _speeds(setup: Setup) -> Sample:
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
+    """The effect of each flag, and the verdicts on the claims."""
     found = effects(evidence.setups)
     pairs = {flag: [_sides(effect) for effect in found if effect.key == AIPAC_NAMES[flag]] for flag in FLAGS}
     rows = [_row(flag, *pair) for flag in FLAGS for pair in pairs[flag]]

@@ -16,6 +16,7 @@ def _cell(sample: Sample, pattern: str) -> str:
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
+    """How each kind of ghost hunts, and the verdicts on the claims."""
     setups = {kind: evidence.one(f"ghosts={kind}") for kind in KINDS}
     stacking, catch = (
         {kind: setups[kind].sample(column) for kind in KINDS} for column in ("stacking", "first_death_tick")

@@ -50,6 +50,7 @@ def _inputs(overrides: str) -> int:
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
+    """Our input counts beside the published ones. They need no runs."""
     counts = [(overrides, published, _inputs(overrides)) for overrides, published in PUBLISHED.items()]
     counts += [
         ("tiles in a Console layer", 968, _inputs(FLATTEN) // 2),

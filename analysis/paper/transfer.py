@@ -11,6 +11,7 @@ from pipeline.results.recordings import Recording
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
+    """Each encoding's share of the ceiling, on its training mazes and on others."""
     rows = []
     for setup in evidence.setups:
         seen = [

@@ -67,6 +67,7 @@ _BY_LOWER_CASE = {name.lower(): key for name, key in AIPAC_NAMES.items()}
 
 
 def is_aipacs(name: str) -> bool:
+    """Whether a name is an AIPac parameter that stands for a setting, in any letter case."""
     return name.lower() in _BY_LOWER_CASE
 
 
@@ -87,7 +88,10 @@ def translate(name: str, value: Any) -> dict[str, Any]:
 
 
 def read_parameter_file(path: Path) -> tuple[dict[str, Any], dict[str, str], list[str]]:
-    """Its settings on top of the published set-up, where each stands in the file, and remarks for the user."""
+    """Read an AIPac parameter file.
+
+    Returns its settings on top of the published set-up, where each stands in the file, and remarks for the user.
+    """
     settings: dict[str, Any] = {"experiment": "aipac"}
     places, unused, drawing = {}, [], 0
     for lower, (name, text, line) in read_parameters(path).items():

@@ -43,6 +43,7 @@ class Catalogue:
             self._name_unread_files(user_folder)
 
     def _adopt(self, path: Path, group: str, option: str) -> None:
+        """Add a user's file as an option of a group."""
         if path.suffix != ".yaml":
             raise InputError(f"Hydra would ignore {path}. Rename it to end in .yaml.")
         if other := self.files.get((group, option)):
@@ -57,7 +58,10 @@ class Catalogue:
             duplicate.write_text(_text_for_hydra(path, group), "utf-8")
 
     def _name_unread_files(self, folder: Path) -> None:
-        """The folder may be a whole project's, so other files are no error, and the search stays near its top."""
+        """Tell the user of YAML files that lie in no group's folder.
+
+        The folder may be a whole project's, so they are no error, and the search stays near its top.
+        """
         found = {path for pattern in (".", "*", "hydra/*") for path in _yaml_files(folder, pattern)}
         unread = [str(path) for path in sorted(found - set(self.files.values()))]
         if unread:
@@ -66,6 +70,7 @@ class Catalogue:
             print(f"Not read: {names}. {place}", file=sys.stderr)
 
     def options(self, group: str) -> list[str]:
+        """The names of a group's options, sorted."""
         return sorted(option for each, option in self.files if each == BORROWED.get(group, group))
 
     def composed(self, picks: dict[str, str]) -> Tree:
@@ -73,7 +78,7 @@ class Catalogue:
         return copy.deepcopy(self._composition(picks)[0])
 
     def written(self, picks: dict[str, str]) -> dict[str, str]:
-        """The keys of that config that the user's files set, each with its file."""
+        """The keys that the user's files set in the config with these options, each with its file."""
         return self._composition(picks)[1]
 
     def _composition(self, picks: dict[str, str]) -> tuple[Tree, dict[str, str]]:
@@ -108,7 +113,7 @@ class Catalogue:
 
 
 def _yaml_files(folder: Path, pattern: str) -> list[Path]:
-    """Those in the subfolders that match, without hidden ones such as an editor's."""
+    """The YAML files in the subfolders that match, without hidden ones such as an editor's."""
     paths = sorted(folder.glob(f"{pattern}/*.[yY]*[lL]"))
     visible = [path for path in paths if not any(part.startswith(".") for part in path.relative_to(folder).parts)]
     return [path for path in visible if path.suffix.lower() in (".yaml", ".yml")]

@@ -25,6 +25,8 @@ Defaults = Callable[[str, float | None], Tree]  # `_default_arguments`, remember
 
 
 class Sweep(NamedTuple):
+    """The config of each run of a command line, and the keys that the user wrote."""
+
     configs: list[Config]
     written: Written
 
@@ -72,7 +74,10 @@ def read_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path
 def _draft(
     catalogue: Catalogue, settings: Settings, experiment: str | None, now: datetime, defaults: Defaults
 ) -> Draft:
-    """A group's key goes to those of its options that have it."""
+    """One set-up's tree: its options composed, and its values assigned.
+
+    A group's key goes to those of its options that have it.
+    """
     given = {key: setting.value for key, setting in settings.items()}
     for key in (key for key, value in given.items() if value == "???"):
         raise InputError(f"{key} is ???, so it needs a value. Add {key}=...")
@@ -86,12 +91,13 @@ def _draft(
 
 
 def _choices(catalogue: Catalogue, tree: Tree) -> Tree:
+    """The option of each group in a tree."""
     nodes = {group: tree.get(group) for group in catalogue.groups}
     return {group: node.get("name") if isinstance(node, dict) else node for group, node in nodes.items()}
 
 
 def _interpolated_choices(catalogue: Catalogue, given: Tree, now: datetime) -> Tree:
-    """As in Hydra's defaults list, a choice may refer to another, as in opponent=${team}."""
+    """The resolved choices of groups that refer to another choice, as in opponent=${team}."""
     chosen = {group: value for group, value in given.items() if group in catalogue.groups}
     pending = [group for group, value in chosen.items() if "${" in str(value)]
     if not pending:
@@ -110,6 +116,7 @@ def _interpolated_choices(catalogue: Catalogue, given: Tree, now: datetime) -> T
 
 
 def _configs(draft: Draft, now: datetime) -> list[Config]:
+    """A draft's checked config for each of its seeds."""
     tree = draft.tree
     seed = resolved(tree, draft.choices, now, "seed") if "${" in str(tree["seed"]) else tree["seed"]
     seeds = parse_seeds(re.sub(r"[\[\]]", "", str(seed)))
@@ -120,6 +127,7 @@ def _configs(draft: Draft, now: datetime) -> list[Config]:
 
 
 def _written(draft: Draft, config: Config) -> Written:
+    """The keys that the user wrote for a set-up, each with the keys through which it can act."""
     written = {key: set() if key in draft.settings else {key} for key in draft.files}  # a preset may overwrite it
     for key, setting in draft.settings.items():
         if setting.axis.is_reported:
@@ -143,6 +151,7 @@ def _located(error: InputError, draft: Draft) -> InputError:
 
 
 def _default_arguments(reference: str, seconds: float | None) -> Tree:
+    """The keyword arguments of a user's agent, with their defaults."""
     part = part_named("agent", reference)
     return part.defaults(reference, seconds) if part.defaults else {}
 
@@ -162,7 +171,7 @@ def _seat_users(tree: Tree, values: Tree, defaults: Defaults) -> None:
 
 
 def _warn_of_text(key: str, value: Any, default: Any) -> None:
-    """`no` and `None` are text to Hydra, and text is true to Python."""
+    """Warn of text that was likely meant as a value: `no` and `None` are text to Hydra, and so true to Python."""
     if isinstance(value, str) and "${" not in value and (isinstance(default, int | float) or value == "None"):
         warn(f"{key} gets the text {value!r}, but its default is {default}. Write true, false, null or a number.")
 
@@ -206,6 +215,7 @@ def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
 
 
 def _assign(tree: Tree, key: str, value: Any, adds: bool) -> bool:
+    """Set a dotted key in the tree, and return whether it has a place there. With `adds`, it may be new."""
     *groups, name = key.split(".")
     for depth, group in enumerate(groups):
         if adds and depth:

@@ -38,6 +38,7 @@ REFUSED_OPTIONS = {
 
 
 def is_hydras(key: str) -> bool:
+    """Whether a key is one of Hydra's own, such as hydra.mode or hydra/launcher."""
     return _words(key)[0] == "hydra"
 
 
@@ -58,6 +59,7 @@ def translate_hydra(key: str, value: Any) -> Tree:
 
 
 def refusal(key: str) -> InputError:
+    """The error for a key of Hydra's that paclab does not take, with what to write instead."""
     topic = "".join(_words(key)[1:2])
     advice = _ADVICE.get(topic, "Leave it out: each run's folder holds its config, its logs and any traceback.")
     return InputError(f"paclab does not use {key}. {advice}")

@@ -12,7 +12,7 @@ from sim.errors import InputError
 
 
 def resolved(tree: Tree, choices: Tree, now: datetime, key: str | None = None) -> Any:
-    """The whole tree, or the value of one key. `choices` has the option of each group."""
+    """The whole tree, or the value of one key, with each ${...} resolved. `choices` has the option of each group."""
     runtime = {"runtime.cwd": str(Path.cwd())} | {f"runtime.choices.{group}": each for group, each in choices.items()}
 
     def hydra(name: str) -> Any:

@@ -15,6 +15,8 @@ MAZES = ("maze", "test_maze")
 
 
 class Setting(NamedTuple):
+    """The value of one key in a set-up, and the override that gave it."""
+
     value: Any
     axis: Axis  # where it comes from
 
@@ -31,15 +33,19 @@ class Grid(NamedTuple):
 
     @property
     def axes(self) -> list[Axis]:
+        """The axes of all layers, from the lowest layer up."""
         return [axis for layer in self.layers for axis in layer]
 
     def last(self, key: str) -> Axis | None:
+        """The axis that wins for a key, if any sets it."""
         return next((axis for axis in reversed(self.axes) if axis.key == key), None)
 
     def without(self, key: str) -> "Grid":
+        """A copy without the axes of a key."""
         return self._replace(layers=[[axis for axis in layer if axis.key != key] for layer in self.layers])
 
     def size(self, *but: str) -> int:
+        """The number of combinations, not counting the axes of the keys `but`."""
         return math.prod(len(axis.choices) for axis in self.axes if axis.key not in but)
 
 
@@ -61,14 +67,14 @@ def grids(typed: Layer, multirun: bool, catalogue: Catalogue) -> Iterator[Grid]:
 
 
 def _check_single(axes: list[Axis]) -> None:
-    """A sweep that a preset spells out needs no -m."""
+    """Refuse a typed sweep without -m. One that a preset spells out needs none."""
     for axis in axes:
         if len(axis.choices) > 1 and not axis.place:
             raise InputError(f"{axis.name} has {len(axis.choices)} values. Add -m to run them all.")
 
 
 def _expanded(grid: Grid, catalogue: Catalogue, parents: tuple[str, ...]) -> Iterator[Grid]:
-    """With the content of the parameter file and of each preset in place of their names."""
+    """The grids with the content of the parameter file and of each preset in place of their names."""
     if params := grid.last("params"):
         index = max(index for index, layer in enumerate(grid.layers) if params in layer)
         grid = grid.without("params")
@@ -89,14 +95,17 @@ def _expanded(grid: Grid, catalogue: Catalogue, parents: tuple[str, ...]) -> Ite
 
 
 def _sparing_maze(line: Layer, layer: Layer) -> Layer:
-    """A line of a series that names its maze keeps it."""
+    """The layer without its maze settings, if the line of a series names a maze of its own."""
     if not any(axis.key == "maze" for axis in line):
         return layer
     return [axis for axis in layer if axis.key.partition(".")[0] != "maze"]
 
 
 def _winners(grid: Grid) -> Grid:
-    """Of two axes with one key, only the later is swept. One in a lower layer stays, to show what was chosen there."""
+    """The grid in which, of two axes with one key, only the later is swept.
+
+    One in a lower layer keeps its first value, to show what was chosen there.
+    """
     last, layers = {axis.key: axis for axis in grid.axes}, []
     for layer in grid.layers:
         folders = {axis.name: axis.choices for axis in layer if axis.key == "out"}
@@ -109,6 +118,7 @@ def _winners(grid: Grid) -> Grid:
 
 
 def _round_robin(axis: Axis) -> Axis:
+    """An axis of teams as one of all their pairings."""
     teams = [choice["team"] for choice in axis.choices]
     if len(teams) < 2:
         raise InputError("a round robin needs two or more team files. For one, name an opponent=.")
@@ -147,7 +157,10 @@ def _combined(choices: Sequence[Settings]) -> Settings:
 
 
 def _overlaid(lower: Settings, upper: Settings) -> Settings:
-    """The upper layer's choice of an option replaces the lower's, whose keys then go only to an option with them."""
+    """The settings of one layer on top of another's.
+
+    The upper layer's choice of an option replaces the lower's, whose keys then go only to an option with them.
+    """
     replaced = _chosen(lower) & _chosen(upper)
     kept: Settings = {}
     for key, setting in lower.items():

@@ -50,6 +50,7 @@ class Axis(NamedTuple):
 
 
 def parse_axis(override: str, catalogue: Catalogue) -> Axis:
+    """Read one override, such as agent=fsm,mcts or ~experiment."""
     if re.match(r"~\w", override):
         return _deletion(override[1:])
     typed_key, equals, text = override.removeprefix(SWEEPER_PARAMS).partition("=")
@@ -101,6 +102,7 @@ def _plain_key(name: str) -> str:
 
 
 def _deletion(text: str) -> Axis:
+    """The axis of a ~key override."""
     key = _plain_key(text.partition("=")[0])
     if is_hydras(key):
         raise refusal(key)
@@ -118,6 +120,7 @@ def _is_needed_early(key: str, text: str, catalogue: Catalogue) -> bool:
 
 
 def _values(key: str, text: str, options: list[str]) -> list[Any]:
+    """The values that the text after `key=` stands for."""
     if key == "params":
         return [_unquoted(text)]
     if SLURM_TEXT.fullmatch(key):
@@ -146,7 +149,7 @@ def _seeds(text: str) -> list[Any]:
 
 
 def parse_seeds(text: str) -> list[int]:
-    """Numbers and inclusive ranges, such as 0-4,9."""
+    """The seeds in a text of numbers and inclusive ranges, such as 0-4,9."""
     seeds: list[int] = []
     for part in text.split(","):
         found = re.fullmatch(r"\s*([0-9]{1,10})(?:-([0-9]{1,10}))?\s*", part)
@@ -166,6 +169,7 @@ def parse_seeds(text: str) -> list[int]:
 
 
 def check_sweep_size(runs: int) -> None:
+    """Refuse a sweep of more than MAX_RUNS runs."""
     if runs > MAX_RUNS:
         raise InputError(f"the sweep has more than the limit of {MAX_RUNS:,} runs.")
 
@@ -179,7 +183,7 @@ def _paths(key: str, text: str) -> list[Any]:
 
 
 def _split_at_commas(text: str) -> list[str]:
-    """But not at those inside a list or a ${...}."""
+    """Split a text at the commas that are not inside a list or a ${...}."""
     parts, depth = [""], 0
     for character in text:
         depth += (character in "[{") - (character in "]}")
@@ -191,7 +195,10 @@ def _split_at_commas(text: str) -> list[str]:
 
 
 def _teams(value: Any, built_in: list[str]) -> list[Any]:
-    """A file stands for its class `Team`, and a folder for its files, but for helpers whose names start with _."""
+    """The teams that a value names.
+
+    A file stands for its class `Team`, and a folder for its files, but for helpers whose names start with _.
+    """
     path = Path(str(value)).expanduser()
     if value in built_in or not path.is_dir():
         return [f"{value}:Team" if path.suffix == ".py" else value]

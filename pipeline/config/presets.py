@@ -17,12 +17,14 @@ Layer = list[Axis]  # the overrides from one source
 
 
 class Preset(NamedTuple):
+    """A saved command line, or a series of them."""
+
     layers: list[Layer]  # later ones win
     series: list[Layer]  # the command lines of its `sweeps`
 
 
 def read_preset(name: str, catalogue: Catalogue, parents: tuple[str, ...] = ()) -> Preset:
-    """`parents` are the presets that led to this one."""
+    """Read a preset, with those that it starts from. `parents` are the presets that led to this one."""
     if name not in catalogue.options("experiment"):
         raise unknown("experiment", name, catalogue.options("experiment"))
     if name in parents:
@@ -51,7 +53,7 @@ def read_preset(name: str, catalogue: Catalogue, parents: tuple[str, ...] = ()) 
 
 
 def parameter_layer(path: str) -> Layer:
-    """An AIPac parameter file. It lists every setting of every encoding, so idle ones are not reported."""
+    """An AIPac parameter file as a layer. It lists the settings of all encodings, so idle ones are not reported."""
     settings, places, remarks = read_parameter_file(Path(path).expanduser())
     for remark in remarks:
         print(remark, file=sys.stderr)
@@ -77,6 +79,7 @@ def _line(line: str, catalogue: Catalogue) -> Layer:
 
 
 def _body_axis(key: str, value: Any, catalogue: Catalogue) -> Axis:
+    """The axis of one `key: value` of a preset."""
     if key == "quick":  # only `analysis paper --quick` reads it
         return Axis(key, [{key: value}], is_optional=True)
     name = key.removeprefix(SWEEPER_PARAMS)
@@ -100,6 +103,6 @@ def _base_name(entry: str, child: str) -> str:
 
 
 def _options(entry: Tree, catalogue: Catalogue) -> Layer:
-    """An entry of `defaults` such as `override /agent: fsm`."""
+    """The axes of an entry of `defaults` such as `override /agent: fsm`."""
     groups = {re.sub(r"^((override|optional)\s+)*/?", "", str(key)): option for key, option in entry.items()}
     return [parse_axis(f"{group}={'null' if each is None else each}", catalogue) for group, each in groups.items()]

@@ -29,11 +29,15 @@ Size = Annotated[float, Meta(ge=0, le=1000)]
 
 
 class Control(Settings, frozen=True):
+    """When a network decides, and which moves compete."""
+
     enforce_intersections: bool
     moves: Literal["any", "legal", "forward"]
 
 
 class Evolution(Settings, frozen=True):
+    """How a network is trained: the budget, the fitness, and NEAT's rates."""
+
     population: Annotated[int, Meta(ge=4, le=20_000)]
     generations: Generations
     stop_at_ceiling: bool
@@ -67,6 +71,8 @@ class Evolution(Settings, frozen=True):
 
 
 class MazeChoice(Settings, frozen=True, omit_defaults=True):
+    """Which mazes are played: bundled ones, files, or random ones of some size."""
+
     name: str
     path: str | Annotated[list[str], Meta(min_length=1, max_length=100)] | None = None
     count: Annotated[int, Meta(ge=1, le=100)] = 1
@@ -75,11 +81,15 @@ class MazeChoice(Settings, frozen=True, omit_defaults=True):
 
 
 class Referee(Settings, frozen=True):
+    """The time limits of users' capture teams."""
+
     move_seconds: Annotated[float, Meta(gt=0, le=3600)]
     setup_seconds: Annotated[float, Meta(gt=0, le=3600)]
 
 
 class Config(Settings, frozen=True, kw_only=True):
+    """Every setting of one run."""
+
     game: Literal["pacman", "capture"]
     out: Annotated[str, Meta(min_length=1)]
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)]
@@ -143,7 +153,7 @@ def _part_options(group: str, values: Any) -> Any:
 
 
 def _rules(game: str, values: Any) -> Settings:
-    """A user's own rule book may leave settings out, which are then those of the game's base book."""
+    """The game's checked rules. Settings that a user's rule book leaves out are those of the game's base book."""
     is_capture = game == "capture"
     if isinstance(values, dict):
         if ("max_moves" in values) != is_capture:

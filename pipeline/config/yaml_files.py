@@ -19,13 +19,15 @@ SWEEPER_PARAMS = "hydra.sweeper.params."
 
 
 class YamlFile(NamedTuple):
+    """The content of a YAML file of settings."""
+
     package: str  # the group that its keys belong to; empty for the top level
     defaults: list[Any]
     body: Tree
 
 
 def read_yaml(path: Path, package: str) -> YamlFile:
-    """`package` holds unless the file has a `# @package` line."""
+    """Read a file of settings. Its keys belong to `package`, unless it has a `# @package` line."""
     text = "\n".join(line.rstrip() for line in read_text(path).split("\n"))
     if (header := re.search(r"^\s*#\s*@package\s+(\S+)", text, re.MULTILINE)) and header[1] != "_group_":
         package = header[1].removeprefix("_global_").lstrip(".")
@@ -59,6 +61,7 @@ def _quote_slurm_text(node: Any, key: str) -> None:
 
 
 def joined(group: str, name: object) -> str:
+    """The dotted key of a name in a group, or the name alone at the top level."""
     return f"{group}.{name}" if group else str(name)
 
 

@@ -14,9 +14,10 @@ from pipeline.results.identity import Run
 
 
 def game_module(config: Config) -> ModuleType:
+    """The module that carries out runs of the config's game."""
     return import_module(f"{__name__}.{config.game}")
 
 
 def identify(config: Config) -> Run:
-    """The seed plays no part in this, so one call serves a set-up."""
+    """The run that a config asks for. Its seed plays no part in this, so one call serves a set-up."""
     return game_module(config).identify(config)

@@ -41,6 +41,7 @@ def _has_users(config: Config) -> bool:
 
 
 def identify(config: Config) -> Run:
+    """The run that a config asks for, with its map read and the versions of its teams."""
     check_maze_choice("maze", config.maze)
     paths = maze_paths(config.maze)
     if config.maze.count > 1 or len(paths) > 1:
@@ -59,7 +60,10 @@ def identify(config: Config) -> Run:
 
 
 def dry_run(run: Run) -> None:
-    """A user's team sits this out, since its faults are forfeits. Only the arguments that it is given are checked."""
+    """Check the run's size, and play a few moves.
+
+    A user's team sits this out, since its faults are forfeits. Only the arguments that it is given are checked.
+    """
     config = run.config
     if config.episodes * config.rules.max_moves > MAX_MOVES:
         raise InputError(f"episodes times rules.max_moves is more than the limit of {MAX_MOVES:,}.")
@@ -71,6 +75,7 @@ def dry_run(run: Run) -> None:
 
 
 def play(run: Run, worker: Worker) -> Files:
+    """Train the teams that learn, play the matches, and return the run's files."""
     with ExitStack() as processes:
         (builders, files), log = prepare_teams(run, processes), worker.checkpoint.log("matches", MatchRow)
         for row in _matches(run, builders, len(log)):
@@ -98,6 +103,7 @@ def prepare_teams(run: Run, processes: ExitStack) -> tuple[list[TeamBuilder], Fi
 
 
 def build_teams(builders: list[TeamBuilder], driver: MatchDriver) -> list[Any]:
+    """The teams, ready to play on the driver's map."""
     return [
         each.attach(driver)
         if isinstance(each, TeamProcess)
@@ -107,11 +113,13 @@ def build_teams(builders: list[TeamBuilder], driver: MatchDriver) -> list[Any]:
 
 
 def map_of(run: Run, seed: int) -> maps.Map:
+    """The run's fixed map, or else the random one of this seed."""
     size = run.config.maze.width or maps.WIDTH, run.config.maze.height or maps.HEIGHT
     return run.mazes["maze"][0] if run.mazes["maze"] else maps.random_map(seed, *size)
 
 
 def _matches(run: Run, builders: list[TeamBuilder], first: int) -> Iterator[MatchRow]:
+    """Play the matches from number `first` on, and yield the row of each."""
     config, pairs = run.config, (run.config.episodes + 1) // 2
     seeds, map_seeds = (draw_seeds(config.seed, purpose, pairs).tolist() for purpose in (Purpose.TEST, Purpose.MAZE))
     for number in range(first, config.episodes):
@@ -129,12 +137,14 @@ def _matches(run: Run, builders: list[TeamBuilder], first: int) -> Iterator[Matc
 
 
 def match_files(run: Run, log: list[MatchRow]) -> Files:
+    """The run's log of matches, as a table under its file's name."""
     settings = run.settings
     labels = MatchLabels(settings["team"], settings["opponent"], settings["maze"], settings["rules"], run.config.seed)
     return {store.MATCHES_FILE: as_table(MATCHES, log, [labels] * len(log))}
 
 
 def match_row(number: int, result: Result, faults: dict[int, str], seed: int, rows: maps.Map) -> MatchRow:
+    """A match as it is logged, from `team`'s side. `faults` has the cause of each forfeit by side."""
     pair, side = divmod(number, 2)
     causes = {ROLES[colour != side]: cause for colour, cause in faults.items()}
     return MatchRow(
@@ -153,6 +163,7 @@ def match_row(number: int, result: Result, faults: dict[int, str], seed: int, ro
 
 
 def headline(run: Run) -> str:
+    """A finished run's wins, ties, losses and forfeits, in a few words."""
     log = store.read_log(run.folder / store.MATCHES_FILE, ["result", "forfeit", "cause"]).to_pydict()
     results = Counter(map(verdict, log["result"], log["forfeit"]))
     causes = [cause for cause in log["cause"] if cause]

@@ -21,7 +21,7 @@ Ending = tuple[Run, BaseException | None]  # with its error, if it failed
 
 
 def play_run(run: Run, command: str, threads: int, **callbacks: Any) -> None:
-    """`callbacks` are those of a `Worker`."""
+    """Play a run and write its folder. `callbacks` are those of a `Worker`."""
     execute(
         run, command, lambda checkpoint: game_module(run.config).play(run, Worker(checkpoint, threads, **callbacks))
     )

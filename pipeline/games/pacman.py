@@ -41,6 +41,7 @@ _bundled = cache(load_mazes)
 
 
 def identify(config: Config) -> Run:
+    """The run that a config asks for, with its mazes and any stored champion read, and the versions of its parts."""
     settings = effective_settings(config, ignored_settings(config))
     choices = {"maze": config.maze, "test_maze": config.test_maze}
     mazes = {group: _fixed_layouts(group, choice) for group, choice in choices.items() if choice}
@@ -61,6 +62,7 @@ def identify(config: Config) -> Run:
 
 
 def _fixed_layouts(group: str, choice: MazeChoice) -> tuple[Layout, ...]:
+    """The mazes that a choice names; none if they are random."""
     check_maze_choice(group, choice)
     return tuple(map(read_maze, maze_paths(choice))) or (() if choice.name == "random" else _bundled(choice.name))
 
@@ -70,6 +72,7 @@ def _maze_group(config: Config, phase: str) -> str:
 
 
 def layouts_of(run: Run, phase: str) -> tuple[Layout, ...]:
+    """The mazes of a phase: the run's fixed ones, or else those drawn from its seed."""
     group = _maze_group(run.config, phase)
     choice = getattr(run.config, group)
     seeds = draw_seeds(run.config.seed, Purpose.MAZE, choice.count, batch=int(group == "test_maze")).tolist()
@@ -80,6 +83,7 @@ def layouts_of(run: Run, phase: str) -> tuple[Layout, ...]:
 
 
 def dry_run(run: Run) -> None:
+    """Check the run's size and its mazes, and play a moment of it."""
     config = run.config
     if part_of(config, "agent").learns:
         Trainer(config, layouts_of(run, "train"))  # it refuses a run that is too large
@@ -133,6 +137,7 @@ def play(run: Run, worker: Worker) -> Files:
 
 @contextmanager
 def _player(run: Run, layouts: tuple[Layout, ...], world: World, champion: Any) -> Iterator[PlayBatch]:
+    """A function that plays episodes with the run's agent. A user's agent has its process for as long as this lasts."""
     config = run.config
     if "agent" in run.code:
         with UserProcess(
@@ -144,6 +149,7 @@ def _player(run: Run, layouts: tuple[Layout, ...], world: World, champion: Any) 
 
 
 def episode_files(run: Run, log: list[Episode]) -> Files:
+    """The run's log of episodes and the mazes that they were played on, by file name."""
     settings, layouts = run.settings, {phase: layouts_of(run, phase) for phase in ("train", "test")}
     trained = Labels(
         settings["agent"], settings.get("ai"), settings["maze"], settings["ghosts"], settings["rules"], run.config.seed
@@ -154,7 +160,10 @@ def episode_files(run: Run, log: list[Episode]) -> Files:
 
 
 def _test_batches(config: Config, world: World, play_batch: PlayBatch, first: int) -> Iterator[list[Episode]]:
-    """Batches grow while they are quick, so that a slow agent is still checkpointed often."""
+    """Play the test episodes from number `first` on, and yield their rows in batches.
+
+    Batches grow while they are quick, so that a slow agent is still checkpointed often.
+    """
     episode_seeds, size = episodes.draw_episode_seeds(world, config.seed, Purpose.TEST, config.episodes), 1
     while first < config.episodes:
         batch, started = episode_seeds[first : first + size], time.monotonic()
@@ -164,6 +173,7 @@ def _test_batches(config: Config, world: World, play_batch: PlayBatch, first: in
 
 
 def headline(run: Run) -> str:
+    """A finished run's mean test score and ceiling, in a few words."""
     log = store.read_log(run.folder / store.EPISODES_FILE, ["phase", "score", "ceiling"]).to_pydict()
     tests = [(score, ceiling) for phase, score, ceiling in zip(*log.values()) if phase == "test"]
     score, ceiling = (sum(column) / len(tests) for column in zip(*tests))

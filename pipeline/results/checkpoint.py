@@ -19,7 +19,7 @@ Row = TypeVar("Row")
 
 
 def pack(value: Any) -> bytes:
-    """MessagePack in a Zstandard frame."""
+    """A value as MessagePack in a Zstandard frame."""
     sink = pa.BufferOutputStream()
     with pa.CompressedOutputStream(sink, "zstd") as stream:
         stream.write(msgspec.msgpack.encode(value))
@@ -74,7 +74,7 @@ class Checkpoint:
             self.parts, self.parts_hash, self.state = count, parts_hash, state
 
     def log(self, name: str, row_type: Callable[..., Row]) -> list[Row]:
-        """The rows from before. Those that are appended to this list are saved too."""
+        """Open a log, as a list of the rows from before. Rows that are appended to it are saved too."""
         rows = self.logs[name] = [row_type(*row) for part in self.found for row in part.pop(name, ())]
         self.saved[name] = len(rows)
         return rows
@@ -92,5 +92,6 @@ class Checkpoint:
             self.due = time.monotonic() + max(SECONDS, 10 * (time.monotonic() - started))
 
     def discard(self) -> None:
+        """Delete the checkpoint's folder."""
         if self.folder:
             shutil.rmtree(self.folder, ignore_errors=True)

@@ -37,10 +37,11 @@ class Run:
 
     @cached_property
     def setup(self) -> str:
-        """What runs have in common if they differ only in their seed."""
+        """The digest that runs have in common if they differ only in their seed."""
         return self.digest_without(())
 
     def digest_without(self, keys: Collection[str]) -> str:
+        """The digest of the run's set-up, with these settings left out."""
         neutral = neutral_values(self.config)
         settings = {
             key: value
@@ -51,6 +52,7 @@ class Run:
 
     @property
     def title(self) -> str:
+        """The readable start of the folder's name: who plays, and on what."""
         settings = self.settings
         if self.config.game == "capture":
             parts = [settings["team"], "vs", settings["opponent"], settings["maze"], settings["rules"]]
@@ -60,11 +62,12 @@ class Run:
 
     @property
     def folder(self) -> Path:
+        """Where the run's files go."""
         return Path(self.config.out).expanduser() / f"{self.title}_{self.setup}_seed{self.config.seed}"
 
 
 def without_labels(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """A user's own argument is never a label, whatever its name."""
+    """The settings without those that only name a file or a preset. A user's own argument is never such a label."""
     return {
         key: value
         for key, value in settings.items()
@@ -73,11 +76,15 @@ def without_labels(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def digest(value: Any) -> str:
+    """A short hash of a value, which does not depend on the order of its keys."""
     return hashlib.sha256(msgspec.json.encode(value, order="sorted")).hexdigest()[:10]
 
 
 def effective_settings(config: Config, ignored: Collection[str]) -> dict[str, Any]:
-    """By dotted key, with a group's name under the group's own key, and without these keys or groups."""
+    """The settings that can affect a run, by dotted key, without the `ignored` keys and groups.
+
+    A group's name stands under the group's own key.
+    """
     settings: dict[str, Any] = {}
     for group, values in msgspec.to_builtins(config).items():
         if isinstance(values, dict):
@@ -110,9 +117,11 @@ def check_maze_choice(group: str, choice: MazeChoice) -> None:
 
 
 def maze_paths(choice: MazeChoice) -> list[Path]:
+    """The files or folders that a choice of maze names, if any."""
     return [Path(path).expanduser() for path in ([choice.path] if isinstance(choice.path, str) else choice.path or [])]
 
 
 def _maze_name(path: Path) -> str:
+    """What a maze's file or folder is called in logs. AIPac's `Resources` goes by the folder above it."""
     path = path.absolute() if path.name not in ("", "..") else path.resolve()
     return path.parent.name if path.name == "Resources" else path.name

@@ -21,7 +21,7 @@ Settings = Mapping[str, Any]  # by dotted key, as in a run's record
 
 
 class Namesake(NamedTuple):
-    """An agent, a team or a maze."""
+    """An agent, a team or a maze, with what tells it from others of its name."""
 
     name: str
     source: Any  # its version, or a digest of its content
@@ -39,15 +39,17 @@ def counted(count: int, noun: str) -> str:
 
 
 def as_typed(settings: Settings) -> str:
+    """Settings as they are typed on the command line."""
     return " ".join(f"{key}={to_text(value)}" for key, value in settings.items())
 
 
 def group_of(key: str) -> str:
+    """The part of a dotted key before the first dot."""
     return key.partition(".")[0]
 
 
 def told_apart(things: Sequence[Namesake]) -> list[str]:
-    """Their names. Where one name stands for several things, it gets its folder, or else its version."""
+    """A label for each: its name, and where that stands for several things, its folder or else its version."""
     paths: dict[str, dict[str, str]] = defaultdict(dict)  # by name and version
     for thing in things:
         paths[thing.name].setdefault(_version(thing.source), thing.path or thing.name)
@@ -137,6 +139,7 @@ def game_differences(runs: Iterable[tuple[Settings, Mapping[str, Any]]]) -> list
 
 
 def _game(settings: Settings, sources: Mapping[str, Any], has_test_maze: bool) -> dict[str, Any]:
+    """The settings and versions that make up a run's game, with each maze as a `Namesake`."""
     game = {key: value for key, value in settings.items() if group_of(key) in ("game", *GAME_GROUPS)}
     game |= {f"{group}.version": sources[group] for group in ("rules", "ghosts") if group in sources}
     for group in (group for group in MAZE_GROUPS if group in game):
@@ -150,6 +153,7 @@ def _game(settings: Settings, sources: Mapping[str, Any], has_test_maze: bool) -
 
 
 def _is_telling(key: str, games: Sequence[Settings]) -> bool:
+    """Whether a setting differs between the games, in a way that the name of its group does not imply."""
     # A referee's limits bind only users' teams, so a match without them is no other game.
     concerned = [game for game in games if key in game or group_of(key) != "referee"]
     if len({repr(game.get(key)) for game in concerned}) < 2:

@@ -20,7 +20,7 @@ _ALWAYS_COUNTED = {
 
 
 def neutral_values(config: Config) -> dict[str, Any]:
-    """By dotted key."""
+    """The neutral value of each setting that has one, by dotted key."""
     values = dict(_defaults(type(config), ""))
     for group, settings in msgspec.structs.asdict(config).items():
         if isinstance(settings, msgspec.Struct):

@@ -117,7 +117,7 @@ def _ranked(tallies: Mapping[str, Counter[str]]) -> list[dict[str, Any]]:
 
 
 def as_csv(columns: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
-    """A name that a spreadsheet would take for a formula gets an apostrophe in front."""
+    """A table as CSV. A name that a spreadsheet would take for a formula gets an apostrophe in front."""
 
     def as_text(cell: Any) -> Any:
         is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) and not _NUMBERS.fullmatch(cell)

@@ -21,7 +21,7 @@ Row = dict[str, Any]
 
 
 class Recording:
-    """It needs none of the files that the run was made from."""
+    """A finished run, opened for replay. It needs none of the files that the run was made from."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -41,6 +41,7 @@ class Recording:
         return {"name": settings[name], **inside}
 
     def rows(self, **wanted: Any) -> list[Row]:
+        """The logged episodes or matches whose columns have these values. None stands for any value."""
         name, schema = (store.MATCHES_FILE, MATCHES) if self.is_capture else (store.EPISODES_FILE, EPISODES)
         log = store.read_log(self.folder / name, schema.names)
         for column, value in wanted.items():
@@ -59,6 +60,7 @@ class Recording:
         raise InputError(f"{self.folder} has nothing logged with {asked}. Numbers start from 0.")
 
     def layouts(self, phase: str) -> tuple[Layout, ...]:
+        """The mazes that the episodes of a phase were played on."""
         path = self.folder / store.MAZES
         try:
             layouts = msgspec.json.decode(path.read_bytes(), type=dict[str, tuple[Layout, ...]])
@@ -75,4 +77,5 @@ class Recording:
         return build_world(self.layouts(phase), rules, checked_options(GHOSTS, self.group("ghosts"), "ghosts"))
 
     def capture_rules(self) -> CaptureRules:
+        """The rules that the matches were played under."""
         return checked(CaptureRules, asdict(named_capture_rules()) | self.group("rules"))

@@ -42,10 +42,12 @@ class RunRecord(msgspec.Struct, frozen=True):
 
 
 def package_versions() -> dict[str, str]:
+    """The installed versions of the packages that a run's record names."""
     return {name: version(name) for name in ("paclab", "numba", "numpy", "neat-python")}
 
 
 def write_whole(path: Path, content: bytes | memoryview) -> None:
+    """Write a file so that it appears whole or not at all."""
     partial = path.with_name(f".{path.name}.partial")
     try:
         with partial.open("wb") as file:
@@ -73,6 +75,7 @@ def write_file(path: Path, content: Any) -> str:
 
 
 def write_record(folder: Path, record: RunRecord) -> None:
+    """Write run.json, with a checksum of itself."""
     values = msgspec.to_builtins(record)
     write_file(folder / RECORD, values | {"checksum": _record_checksum(values)})
 
@@ -88,6 +91,7 @@ def _record_checksum(values: dict[str, Any]) -> str:
 
 
 def read_log(path: Path, columns: list[str]) -> pa.Table:
+    """Read these columns of a Parquet file."""
     try:
         return pq.ParquetFile(path).read(columns, use_threads=False).select(columns)
     except (OSError, pa.ArrowException, KeyError) as error:
@@ -95,6 +99,7 @@ def read_log(path: Path, columns: list[str]) -> pa.Table:
 
 
 def read_record(folder: Path) -> RunRecord:
+    """Read run.json, and refuse one that is damaged or of a newer format."""
     try:
         values = msgspec.json.decode((folder / RECORD).read_bytes(), type=dict)
         if isinstance(values.get("format"), int) and values["format"] > FORMAT:
@@ -110,7 +115,7 @@ def read_record(folder: Path) -> RunRecord:
 
 
 def _migrated(values: dict[str, Any]) -> dict[str, Any]:
-    """A record of release 0.1.0 has no `logs` or `unit`. They follow from the parts that it had."""
+    """A record in today's form. One of release 0.1.0 has no `logs` or `unit`, which follow from its parts."""
     settings = values.get("settings")
     if "logs" in values or not isinstance(settings, dict):
         return values

@@ -1,4 +1,4 @@
-"""The rows of a run's Parquet files."""
+"""The rows of a run's Parquet files. docs/files.md explains each column."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, get_args, get_type_hints
@@ -25,6 +25,8 @@ class Labels(NamedTuple):
 
 
 class Episode(NamedTuple):
+    """A row of episodes.parquet, without its labels."""
+
     phase: str
     generation: int | None
     episode: int
@@ -44,6 +46,8 @@ class Episode(NamedTuple):
 
 
 class Generation(NamedTuple):
+    """A row of generations.parquet."""
+
     generation: int
     best_score: float
     mean_score: float
@@ -57,6 +61,8 @@ class Generation(NamedTuple):
 
 
 class MatchLabels(NamedTuple):
+    """The columns that are the same in all of a run's matches."""
+
     team: str
     opponent: str
     maze: str
@@ -65,6 +71,8 @@ class MatchLabels(NamedTuple):
 
 
 class MatchRow(NamedTuple):
+    """A row of matches.parquet, without its labels."""
+
     match: int
     pair: int
     side: str
@@ -87,6 +95,7 @@ def episode_rows(
     genome: int = 0,
     first: int = 0,
 ) -> list[Episode]:
+    """The rows of the episodes that one genome played, numbered from `first`."""
     names = outcomes.status.dtype.names
     ends = [dict(zip(names, status)) for status in outcomes.status[genome].tolist()]  # type: ignore[arg-type]
     ceilings = [world.ceiling(opening) for opening in range(world.openings)]
@@ -114,12 +123,13 @@ def episode_rows(
 
 
 def schema_of(*row_types: type) -> pa.Schema:
+    """The Arrow schema with a column for each field of these row types."""
     hints = {name: hint for row_type in row_types for name, hint in get_type_hints(row_type).items()}
     return pa.schema({name: _ARROW_TYPES[(get_args(hint) or [hint])[0]] for name, hint in hints.items()})
 
 
 def as_table(schema: pa.Schema, *row_lists: Sequence[Any]) -> pa.Table:
-    """Lists of rows, side by side."""
+    """A table of several lists of rows, side by side."""
     columns = {name: column for rows in row_lists for name, column in zip(rows[0]._fields, zip(*rows))}
     return pa.table([pa.array(columns[field.name], field.type) for field in schema], schema=schema)
 

@@ -22,13 +22,13 @@ def idle_keys(written: Written, runs: Sequence[Run]) -> list[str]:
 
 
 def idle_keys_in_play(written: Written, config: Config) -> list[str]:
-    """With the keyboard in the agent's place, for one game at a time."""
+    """The written keys that do not affect keyboard play, which has no agent and one game at a time."""
     idle = idle_keys(written, [identify(replace(config, agent=PartOptions(name="random")))])
     return [key for key in sorted(written) if key in idle or key.partition(".")[0] in NOT_IN_PLAY]
 
 
 def report_idle(keys: list[str]) -> None:
-    """A group that is idle stands for all its keys."""
+    """Tell the user which keys have no effect. A group that is idle stands for all its keys."""
     if names := [key for key in keys if "." not in key or key.partition(".")[0] not in keys]:
         print(f"These settings have no effect on any run: {', '.join(names)}.", file=sys.stderr)
 

@@ -19,6 +19,7 @@ _shares: Any = None  # in a worker: how far each run of the sweep is
 
 
 def usable_cores() -> int:
+    """How many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -38,6 +39,7 @@ def run_locally(
 
 
 def _pooled(runs: Sequence[Run], command: str, cores: int, show: Show) -> Generator[Ending, None, None]:
+    """Play the runs in a pool of processes, and yield each as it ends."""
     from pebble import ProcessPool  # unlike the standard pool, it outlives a killed worker
 
     workers = min(cores, len(runs))

@@ -20,6 +20,8 @@ MAX_PLANS = 20  # of one sweep
 
 
 class Plan(NamedTuple):
+    """The runs of a sweep, and which of them are still to play."""
+
     runs: list[Run]  # all that were asked for, each once
     pending: list[Run]  # those that are not finished
     repeats: int  # left out, because they differ from another only in settings that cannot affect them
@@ -39,6 +41,7 @@ class Planner:
         self.setups = {key: identify(config) for key, config in examples.items()}
 
     def plan(self) -> Plan:
+        """Make a plan with all that is known by now of what users' code depends on."""
         self.plans += 1
         if self.plans > MAX_PLANS:
             raise InputError(f"after {MAX_PLANS} tries, your code still reads new files each time that it is played.")

@@ -39,6 +39,8 @@ class Tally(NamedTuple):
 
 
 class CompileNotice(event.Listener):
+    """Tells the user, once, that Numba has started to compile."""
+
     told = False
 
     def on_start(self, event: event.Event) -> None:
@@ -99,6 +101,7 @@ def _play(planner: Planner, plan: Plan, launch: Callable[[list[Run]], Iterator[E
 
 
 def _only_launcher(configs: Sequence[Config]) -> Launcher:
+    """The launcher that all runs share. A sweep that asks for two is refused."""
     first = configs[0].launcher
     for other in (config.launcher for config in configs if config.launcher != first):
         name = next(name for name in first.__struct_fields__ if getattr(first, name) != getattr(other, name))
@@ -136,6 +139,7 @@ def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any
 
 
 def _watcher(plan: Plan) -> Any:
+    """The live monitor's hook for the plan's only run."""
     run = plan.runs[0]
     if len(plan.runs) > 1 or store.GENERATIONS_FILE not in run.logs or run.config.launcher.name != "local":
         raise InputError("watch=true shows a single run of an agent that trains a network, on this machine.")
@@ -157,6 +161,7 @@ def _check_writable(folder: Path) -> None:
 
 
 def _name_damaged(pending: Sequence[Run]) -> None:
+    """Warn of each run that is played again because its files are damaged."""
     for run in pending:
         if (run.folder / store.RECORD).exists():
             try:
@@ -166,6 +171,7 @@ def _name_damaged(pending: Sequence[Run]) -> None:
 
 
 def _name_rewritten(runs: Sequence[Run]) -> None:
+    """Warn of each file that users' code both reads and has changed."""
     for snapshot in {each.digest: each for run in runs for each in run.code.values()}.values():
         for path in snapshot.rewritten():
             warn(
@@ -185,13 +191,14 @@ def _announcement(plan: Plan, launcher: Launcher) -> str:
 
 
 def _result(run: Run) -> str:
-    """A folder's name has only the last part of a user's path, so one with folders is added."""
+    """A finished run's line. A folder's name has only the last part of a user's path, so one with folders is added."""
     paths = [snapshot.options.name for snapshot in run.code.values() if Path(snapshot.options.name).parent.name]
     name = f"{run.folder.name} ({', '.join(paths)})" if paths else run.folder.name
     return f"  {name}: {game_module(run.config).headline(run)}"
 
 
 def _failure(run: Run, error: BaseException) -> str:
+    """A failed run's line, with the path of its traceback."""
     cause = str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
     where = run.folder / store.TRACEBACK
     return f"  {run.folder.name}: FAILED: {cause}" + (f"\n    traceback: {where}" if where.exists() else "")

@@ -35,7 +35,7 @@ class EpisodeService:
         breadth_first(np.zeros((1, 4), np.uint32), np.arange(1), np.arange(2))
 
     def play(self, code: Code, seed: int, board: int) -> tuple[bytes, bytes]:
-        """The episode's last status, and its actions."""
+        """Play an episode with a new instance of the agent, and return its last status and its actions."""
         driver, actions = self.driver, bytearray()
         driver.reset(seed, board)
         view = GameView(self.maze, self.shown, seed_global_streams(own_seed(seed)))
@@ -54,7 +54,7 @@ class EpisodeService:
 
 
 def play(process: UserProcess, seconds: float | None, world: World, episode_seeds: Array) -> Outcomes:
-    """Each episode is a round of its own, so that none depends on those before it."""
+    """Play episodes with a user's agent. Each is a round of its own, so that none depends on those before it."""
     outcomes = new_outcomes(world, 1, len(episode_seeds))
     for episode, episode_seed in enumerate(episode_seeds.tolist()):
         with naming_the_limit():
@@ -65,6 +65,7 @@ def play(process: UserProcess, seconds: float | None, world: World, episode_seed
 
 
 def _direction(move: Any) -> int:
+    """The number of the move that an agent returned, by name or by number."""
     if isinstance(move, str) and move in MOVE_NAMES:
         return MOVE_NAMES.index(move)
     if isinstance(move, int | np.integer) and not isinstance(move, bool) and 0 <= move < len(MOVE_NAMES):

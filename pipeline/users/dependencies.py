@@ -38,11 +38,13 @@ class Usage(NamedTuple):
     folder: Path  # the code's own; paths are logged relative to it
 
     def add(self, use: Use, path: Path) -> None:
+        """Log one use of a path."""
         self.log.parent.mkdir(parents=True, exist_ok=True)
         with self.log.open("ab") as file:
             file.write(msgspec.json.encode([use, os.path.relpath(path, self.folder)]) + b"\n")
 
     def read(self) -> dict[Use, set[Path]]:
+        """The logged paths, by use."""
         paths: dict[Use, set[Path]] = {use: set() for use in get_args(Use)}
         for line in self.log.read_bytes().splitlines() if self.log.exists() else ():
             with contextlib.suppress(ValueError):  # a damaged line is found out again by the next run
@@ -83,7 +85,10 @@ def names_in(source: bytes) -> set[str]:
 
 
 def names_in_texts(texts: Iterable[str]) -> set[str]:
-    """Each text is taken as a path and as a module's name. A name that begins with * stands for any such ending."""
+    """The names of files and folders that texts could stand for, each taken as a path and as a module's name.
+
+    A name that begins with * stands for any with that ending.
+    """
     names = set()
     for text in texts:
         for part in re.split(r"[/\\]", text):
@@ -134,11 +139,12 @@ def files_below(folder: Path, out: Path) -> Iterator[Path]:
 
 
 def absolute(path: str) -> Path:
-    """Links are not followed, so one in the code's folder counts wherever it leads."""
+    """A path made absolute. Links are not followed, so one in the code's folder counts wherever it leads."""
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def names_inside(folder: Path) -> list[str]:
+    """The sorted names in a folder; none if it cannot be listed."""
     try:
         return sorted(path.name for path in folder.iterdir())
     except OSError:
@@ -146,4 +152,5 @@ def names_inside(folder: Path) -> list[str]:
 
 
 def is_readable(path: Path) -> bool:
+    """Whether a path is a file that may be read."""
     return os.path.isfile(path) and os.access(path, os.R_OK)  # noqa: PTH113  (it takes any text without an error)

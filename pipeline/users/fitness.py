@@ -27,6 +27,7 @@ class FitnessService:
     """Calls the function, in its own process."""
 
     def rate(self, code: Code, columns: tuple[Any, ...], seed: int) -> list[float]:
+        """Call the function on the columns of `Results`, and check that it gives each genome a finite number."""
         results = Results(*columns)
         genomes = len(results.links)
         seed_global_streams(seed)
@@ -40,6 +41,9 @@ class FitnessService:
 
 
 def rate(process: UserProcess, seconds: float | None, results: Results, seed: int) -> list[float]:
-    """Each call is a round of its own, so that a resumed run gets the values that an undisturbed one does."""
+    """Each genome's fitness, by a user's function.
+
+    Each call is a round of its own, so that a resumed run gets the values that an undisturbed one does.
+    """
     with naming_the_limit():
         return process.ask("rate", tuple(results), seed, seconds=seconds, is_last=True)

@@ -17,6 +17,8 @@ _EXITS = tuple(tuple(move for way, move in enumerate(MOVE_NAMES) if exits >> way
 
 
 class Ghost(NamedTuple):
+    """A ghost, as an agent sees it."""
+
     position: Point  # its door, while it is not in the maze
     mode: str
     heading: str
@@ -37,14 +39,18 @@ class MazeView:
 
     @cached_property
     def distances(self) -> memoryview:
+        """The ticks from each position to each other of its maze, as [position, local position]."""
         return memoryview(position_distances(self.world.maze))  # type: ignore[arg-type]
 
     @cached_property
     def food_distances(self) -> Array:
+        """The ticks from each position to each dot and pellet of its maze, as [position, food]."""
         return food_distances(self.world.maze)
 
 
 class GameView:
+    """The game as an agent's `choose` gets it. A position is (x, y) in pixels."""
+
     __slots__ = ("_game", "_maze", "_pacman", "_random", "_status")
 
     def __init__(self, maze: MazeView, game: Game, stream: random.Random) -> None:
@@ -53,65 +59,81 @@ class GameView:
 
     @property
     def random(self) -> random.Random:
+        """A generator for the agent's own use, seeded for this episode."""
         return self._random
 
     @property
     def tick(self) -> int:
+        """The ticks played so far."""
         return int(self._status["tick"])
 
     @property
     def score(self) -> int:
+        """The points so far."""
         return int(self._status["score"])
 
     @property
     def level(self) -> int:
+        """The level, from 1."""
         return int(self._status["level"]) + 1
 
     @property
     def lives(self) -> int:
+        """The lives left."""
         return int(lives_left(self._maze.world, self._game))
 
     @property
     def blue_ticks(self) -> int:
+        """The ticks of blue time left."""
         return max(int(self._status["blue_ends"]) - self.tick, 0)
 
     @property
     def pacman(self) -> Point:
+        """Pac-Man's position."""
         return self._maze.points[self._pacman["position"]]
 
     @property
     def heading(self) -> str | None:
+        """The direction of Pac-Man's last step, or None."""
         return (*MOVE_NAMES, None)[self._pacman["heading"]]
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
+        """Pac-Man's moves that are not blocked."""
         return _EXITS[self._maze.exits[self._pacman["position"]]]
 
     @property
     def ghosts(self) -> tuple[Ghost, ...]:
+        """Each ghost's position, mode and heading."""
         columns = (self._game.ghosts[name].tolist() for name in ("position", "mode", "heading"))
         return tuple(Ghost(self._maze.points[at], _MODES[mode], MOVE_NAMES[way]) for at, mode, way in zip(*columns))
 
     @property
     def dots(self) -> tuple[Point, ...]:
+        """The positions of the dots that are left."""
         return self._food(slice(self._pellet_count() + 1, None))
 
     @property
     def pellets(self) -> tuple[Point, ...]:
+        """The positions of the pellets that are left."""
         return self._food(slice(self._pellet_count() + 1))
 
     def moves_at(self, position: Point) -> tuple[str, ...]:
+        """The moves that are not blocked at a position."""
         return _EXITS[self._maze.exits[self._number(position)]]
 
     def after(self, position: Point, move: str) -> Point:
+        """Where a move from a position leads."""
         if move not in MOVE_NAMES:
             raise ValueError(f"{move!r} is not one of {MOVE_NAMES}")
         return self._maze.points[self._maze.next[self._number(position)][MOVE_NAMES.index(move)]]
 
     def distance(self, one: Point, other: Point) -> int:
+        """The maze distance between two positions, in ticks."""
         return self._maze.distances[self._number(one), self._maze.local[self._number(other)]]
 
     def food_distance(self, position: Point) -> int:
+        """The maze distance to the nearest dot or pellet, in ticks."""
         return int(self._maze.food_distances[self._number(position)].min(initial=FAR, where=self._game.food.view(bool)))
 
     def _pellet_count(self) -> int:

@@ -48,7 +48,7 @@ class Start(NamedTuple):
 
 
 class Reply(msgspec.Struct, array_like=True):
-    """It is sent as MessagePack, since a pickle would let the code act in the run's process."""
+    """The host's answer to a request. It is MessagePack, since a pickle would let the code act in the run's process."""
 
     kind: Literal["value", "error", "unplanned", "changed"] = "value"
     value: Any = None
@@ -71,6 +71,7 @@ class Code:
         self.overlay.install()
 
     def load(self) -> None:
+        """Run the user's file. If that fails, the error is kept for the next call to raise."""
         self.pulse[1] = os.getpid()
         try:
             self.loaded, self.failure = self.loader.load(), None
@@ -87,6 +88,7 @@ class Code:
 
 
 def main(pipe: int, lifeline: int) -> None:
+    """Serve one run after another, each in a fork, until the pipe or the lifeline closes."""
     threading.Thread(target=_die_with_run, args=[lifeline], daemon=True).start()
     connection = Connection(pipe)
     try:
@@ -104,7 +106,10 @@ def main(pipe: int, lifeline: int) -> None:
 
 
 def _serve_run(connection: Connection, start: Start, service: Any) -> None:
-    """Code is loaded again for each round. If that is slow, each round is a fork of the loaded code instead."""
+    """Answer one run's requests.
+
+    Code is loaded again for each round. If that is slow, each round is a fork of the loaded code instead.
+    """
     _enter_environment(start)
     code, is_kept = Code(start.snapshot, start.pulse), False
     _send(connection, Reply())
@@ -139,11 +144,15 @@ def _enter_environment(start: Start) -> None:
 
 
 def _can_fork() -> bool:
-    """A fork would lose the threads that a library has started, and hang. Only Linux shows whether there are any."""
+    """Whether this process is known to have a single thread, which only Linux shows.
+
+    A fork would lose the threads that a library has started, and hang.
+    """
     return len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
 def _serve_round(connection: Connection, request: Request, service: Any, code: Code) -> None:
+    """Answer requests up to the round's last, whose reply tells of any file that the plan does not cover."""
     while True:
         method, arguments, is_last = request
         reply = _call(getattr(service, method), arguments, code) if method else Reply()

@@ -32,7 +32,10 @@ class Loader:
         self.own: set[str] = set()  # the names of the user's modules that are loaded
 
     def install(self) -> None:
-        """paclab's modules go on working where the user's take their names, since they are loaded already."""
+        """Take over the import of the user's modules.
+
+        paclab's modules go on working where the user's take their names, since they are loaded already.
+        """
         beside = {path.name.removesuffix(".py") for path in self.snapshot.folder.glob("*")}
         beside |= {path.stem for path in self.snapshot.copies}
         shadowed = {name for name in beside & sys.modules.keys() if self.find_spec(name, None)}
@@ -82,6 +85,7 @@ class Loader:
         return getattr(module, name)
 
     def unload(self) -> None:
+        """Forget the user's modules, and undo what they did to `sys.path` and the working folder."""
         for name in self.own:
             sys.modules.pop(name, None)
         self.overlay.reset()

@@ -10,6 +10,8 @@ from sim.actions import ACTION_NAMES
 
 
 class MatchService:
+    """Calls a user's team, with a new instance for each match."""
+
     def check_arguments(self, code: Code) -> str | None:
         """What is wrong with the arguments that the team is given, if anything."""
         try:
@@ -19,11 +21,12 @@ class MatchService:
         return None
 
     def reset(self, code: Code, board: tuple[Any, ...], side: int, seed: int) -> None:
+        """Start a match on one side of a map."""
         self.view = MatchView(Board(*board), side, seed_global_streams(seed))
         self.team = code.create()
 
     def choose(self, code: Code, moment: tuple[Any, ...]) -> int | str:
-        """The action's number, or else what the team returned, as text."""
+        """Ask the team for a move. Returns the action's number, or else what the team returned, as text."""
         self.view._moment = Moment(*moment)
         move = self.team.choose(self.view)
         return (

@@ -10,6 +10,8 @@ Point = tuple[int, int]  # (x, y), with y from the bottom
 
 
 class Player(NamedTuple):
+    """One of the four players, as a team sees it."""
+
     position: Point | None  # None while it is unseen
     heading: str
     is_pacman: bool
@@ -42,6 +44,8 @@ class Moment(NamedTuple):
 
 
 class MatchView:
+    """The match as a team's `choose` gets it. A position is a cell (x, y), with y counted from the bottom."""
+
     __slots__ = ("_board", "_cells", "_distances", "_moment", "_random", "_side")
     _moment: Moment
 
@@ -52,76 +56,95 @@ class MatchView:
 
     @property
     def random(self) -> random.Random:
+        """A generator for the team's own use, seeded for this match."""
         return self._random
 
     @property
     def size(self) -> tuple[int, int]:
+        """The map's width and height."""
         return self._board.width, self._board.height
 
     @property
     def side(self) -> str:
+        """The team's colour, "red" or "blue"."""
         return ("red", "blue")[self._side]
 
     @property
     def member(self) -> int:
+        """Which of the team's two members is to move, 0 or 1."""
         return self._moment.mover // 2
 
     @property
     def score(self) -> int:
+        """The team's lead."""
         return self._moment.score * (1 - 2 * self._side)
 
     @property
     def moves_left(self) -> int:
+        """The moves left to all four players together."""
         return self._board.max_moves - self._moment.moves
 
     @property
     def me(self) -> Player:
+        """The member that is to move."""
         return self._player(self._moment.mover)
 
     @property
     def teammate(self) -> Player:
+        """The team's other member."""
         return self._player(self._moment.mover ^ 2)
 
     @property
     def opponents(self) -> tuple[Player, Player]:
+        """The other team's members."""
         return self._player(1 - self._side), self._player(3 - self._side)
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
+        """The moves open to the member that is to move, "stop" among them."""
         return self.moves_at(self.me.position)  # type: ignore[arg-type]
 
     @property
     def dots(self) -> tuple[Point, ...]:
+        """The cells of the dots to eat."""
         return self._items(self._moment.dots, 1 - self._side)
 
     @property
     def capsules(self) -> tuple[Point, ...]:
+        """The cells of the capsules to eat."""
         return self._items(self._moment.capsules, 1 - self._side)
 
     @property
     def own_dots(self) -> tuple[Point, ...]:
+        """The cells of the dots to defend."""
         return self._items(self._moment.dots, self._side)
 
     @property
     def own_capsules(self) -> tuple[Point, ...]:
+        """The cells of the capsules to defend."""
         return self._items(self._moment.capsules, self._side)
 
     def is_wall(self, position: Point) -> bool:
+        """Whether a position is a wall, or off the map."""
         return position not in self._cells
 
     def is_home(self, position: Point) -> bool:
+        """Whether a position is in the team's own half."""
         return (self._cell(position) >= self._board.reds) == self._side
 
     def moves_at(self, position: Point) -> tuple[str, ...]:
+        """The moves that are open at a position, "stop" among them."""
         cell = self._cell(position)
         return (*(move for move, ahead in zip(ACTION_NAMES, self._board.next[cell]) if ahead != cell), "stop")
 
     def after(self, position: Point, move: str) -> Point:
+        """Where a move from a position leads."""
         if move not in ACTION_NAMES:
             raise ValueError(f"{move!r} is not one of {ACTION_NAMES}")
         return self._board.points[self._board.next[self._cell(position)][ACTION_NAMES.index(move)]]
 
     def distance(self, one: Point, other: Point) -> int:
+        """The maze distance between two positions, in moves."""
         return self._distances[self._cell(one), self._cell(other)]
 
     def _cell(self, position: Point) -> int:

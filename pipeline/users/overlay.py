@@ -44,6 +44,7 @@ class Overlay:
         self.first_program: int | None = None  # when it first started another program, in nanoseconds
 
     def install(self) -> None:
+        """Route this process's `open` and `os.stat` through the overlay, and watch its other uses of files."""
         builtins.open = io.open = self.open
         io.open_code = lambda path: self.open(path, "rb")
         os.stat = self.stat  # type: ignore[assignment]
@@ -65,7 +66,7 @@ class Overlay:
         return path.is_relative_to(self.snapshot.folder) or path.is_relative_to(self.snapshot.working_folder)
 
     def open(self, file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
-        """In place of the built-in `open`."""
+        """Open a file as the built-in `open` does, but give a reader the snapshot's copy."""
         if not set(mode) <= set("rbt"):
             self.writers.add(writer := _open(file, mode, *arguments, **keywords))
             return writer
@@ -78,7 +79,7 @@ class Overlay:
         return _open(file, mode, *arguments, **keywords)
 
     def stat(self, file: Any, **keywords: Any) -> os.stat_result:
-        """In place of `os.stat`, through which Python asks whether a file exists."""
+        """Do as `os.stat` does, and note that the code has asked whether the file exists."""
         path = None if keywords.get("dir_fd") else _absolute(file)
         if not (path and self._is_near(path) and self.owns(path)) or _caller().startswith(_OWN_FOLDER):
             return _stat(file, **keywords)
@@ -149,6 +150,7 @@ class Overlay:
         return path in self.created
 
     def _on_read(self, path: Path | None) -> None:
+        """Note a read that did not go to a copy."""
         if not path or not self.owns(path) or path.is_dir() or self._is_created(path):
             return
         if path in self.copies:
@@ -160,7 +162,7 @@ class Overlay:
             self.unplanned.append(path)
 
     def _on_write(self, path: Path | None, creates: bool) -> None:
-        """A file that the code names only to write to it, such as a log, is no part of its snapshot."""
+        """Note a write. A file that the code names only to write to it, such as a log, is no part of its snapshot."""
         if not path or not self.owns(path):
             return
         self._log("write", path)
@@ -215,5 +217,5 @@ def _differs(path: Path, copy: Copy) -> bool:
 
 
 def _absolute(file: Any) -> Path | None:
-    """None for a file descriptor."""
+    """The absolute path of a file, or None for a file descriptor."""
     return absolute(os.fsdecode(file)) if isinstance(file, str | bytes | os.PathLike) else None

@@ -57,6 +57,7 @@ class Host:
         os.close(watched)
 
     def kill(self) -> None:
+        """End the process, and all that it has started."""
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
@@ -126,7 +127,10 @@ class UserProcess:
         return self.host
 
     def _wait(self, host: Host, seconds: float | None) -> None:
-        """Time is counted in short waits, so that a sweep which was suspended does not run out of it."""
+        """Wait for a reply, and stop code that is silent for too long.
+
+        Time is counted in short waits, so that a sweep which was suspended does not run out of it.
+        """
         step, calls, silence = min(seconds or 1, 1) / 4, None, 0.0
         while not host.pipe.poll(step):
             before, (calls, _) = calls, self._pulse()
@@ -140,6 +144,7 @@ class UserProcess:
                 tqdm.write(f"{self._name} has not answered for {silence:.0f} s. It is at {self._place()}.", sys.stderr)
 
     def _pulse(self) -> tuple[int, int]:
+        """The code's calls so far, and the id of the process that makes them."""
         return struct.unpack("qq", os.pread(self.pulse.fileno(), PULSE_BYTES, 0))
 
     def _place(self) -> str:

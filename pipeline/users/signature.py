@@ -12,7 +12,10 @@ from pipeline.users.snapshots import Snapshots
 
 
 class SignatureService:
+    """Reads the signature of a user's class, in its own process."""
+
     def defaults(self, code: Code) -> dict[str, Any]:
+        """The class's keyword arguments that have a plain default, each with that default."""
         parameters = inspect.signature(code.loaded).parameters.values()
         return {each.name: each.default for each in parameters if _is_plain(each.default)}
 
@@ -26,5 +29,8 @@ def default_arguments(reference: str, seconds: float | None) -> dict[str, Any]:
 
 
 def _is_plain(value: object) -> bool:
-    """A subclass, such as an enum, would come back as a bare number. MessagePack holds integers of 64 bits."""
+    """Whether a default reaches the run unchanged.
+
+    A subclass, such as an enum, would come back as a bare number. MessagePack holds integers of 64 bits.
+    """
     return type(value) in (bool, float, str, type(None)) or (type(value) is int and abs(value) < 2**63)

@@ -58,6 +58,7 @@ class Snapshot(NamedTuple):
 
     @property
     def folder(self) -> Path:
+        """The folder of the user's file."""
         return self.file.parent
 
     @property
@@ -72,11 +73,13 @@ class Snapshot(NamedTuple):
 
 
 def stamp_of(path: Path) -> tuple[int, int]:
+    """A file's size and time of change, by which an edit shows."""
     status = path.stat()
     return status.st_size, status.st_mtime_ns
 
 
 def digest_of(file: BufferedReader) -> str:
+    """The SHA-256 of an open file's content."""
     return hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -149,6 +152,7 @@ class Snapshots(contextlib.ExitStack):
         return paths
 
     def _copy_all(self, paths: set[Path], store: Path) -> dict[Path, Copy]:
+        """Copy files, the smallest first. Those past COPIED_BYTES stay in place, known by their stamps."""
         room = COPIED_BYTES
         for path in sorted(paths, key=lambda path: (_size(path), path)):
             room -= _size(path)
@@ -188,6 +192,7 @@ class Snapshots(contextlib.ExitStack):
 
 
 def _texts(value: Any) -> Iterator[str]:
+    """The strings in a value, however deep in its lists and dicts."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
@@ -196,7 +201,10 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def _is_exact_as_json(value: Any) -> bool:
-    """A run's settings are digested as sorted JSON, which has no infinity and loses the order of a dict."""
+    """Whether the digest of a run's settings covers a value.
+
+    They are digested as sorted JSON, which has no infinity and loses the order of a dict.
+    """
     if isinstance(value, list):
         return all(map(_is_exact_as_json, value))
     return math.isfinite(value) if isinstance(value, float) else isinstance(value, int | str | None)

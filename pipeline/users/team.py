@@ -31,6 +31,7 @@ class TeamProcess:
         self.process, self.referee = process, referee
 
     def attach(self, driver: MatchDriver) -> "TeamProcess":
+        """Have the team play this driver's matches, and return it."""
         self.driver = driver
         return self
 
@@ -44,6 +45,7 @@ class TeamProcess:
         self._ask("reset", tuple(board), side, own_seed(side_seed(seed, side)), seconds=self.referee.setup_seconds)
 
     def choose(self) -> int:
+        """Send the team what its mover sees, and return its action. Raises `Forfeit` if it gives none."""
         view, hides = self.driver.view, self.driver.field.rules.hides
         mover = int(self.driver.match.status.mover)
         self.driver.look(mover)
@@ -65,7 +67,10 @@ class TeamProcess:
             self.process.end_round()
 
     def _ask(self, method: str, *arguments: Any, seconds: float) -> Any:
-        """A cause names files from the team's folder on, so that a log does not depend on where that lies."""
+        """Call the team's service, and turn a failure into a forfeit.
+
+        A cause names files from the team's folder on, so that a log does not depend on where that lies.
+        """
         try:
             return self.process.ask(method, *arguments, seconds=seconds)
         except CodeFailed as error:

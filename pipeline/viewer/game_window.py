@@ -24,10 +24,12 @@ class GameWindow:
         self.load(trajectory, agent_views)
 
     def load(self, trajectory: Trajectory, agent_views: Sequence[View] = ()) -> None:
+        """Show a trajectory from its start."""
         self.trajectory, self.views = trajectory, [*agent_views, *views_of(trajectory)]
         self.frame, self.share, self.held_for, self.is_paused = 0, 1.0, 0.0, False
 
     def run(self) -> None:
+        """Handle keys and draw, until the window is closed."""
         pygame.key.set_repeat(250, 30)
         try:
             while True:
@@ -41,11 +43,13 @@ class GameWindow:
             self.window.close()
 
     def picture(self) -> pygame.Surface:
+        """The current frame, with the chosen view's marks and the lines of status."""
         marks, caption = self.views[self.view - 1](self.frame, self.held_for) if self.view else ([], "")
         state = f"speed {SPEEDS[self.speed]:g}x   {'paused   ' * self.is_paused}{self.message}"
         return self.painter.paint(self.trajectory.moment(self.frame, self.share), marks, [state, caption, self.keys])
 
     def pass_time(self, seconds: float) -> None:
+        """Move on by as many frames as fit in that time at the current speed, unless paused."""
         self.held_for += seconds
         self.share += 0 if self.is_paused else seconds * self.trajectory.rate * SPEEDS[self.speed]
         while self.share > 1 and (self.frame < self.trajectory.last or self.extend()):
@@ -57,6 +61,7 @@ class GameWindow:
         return False
 
     def press(self, key: int, shifted: bool) -> None:
+        """Handle a key that play and replay share, and pass any other on."""
         if key in (pygame.K_SPACE, pygame.K_p):
             self.is_paused = not self.is_paused
         elif key in (pygame.K_PLUS, pygame.K_EQUALS, pygame.K_KP_PLUS):
@@ -72,9 +77,11 @@ class GameWindow:
             self.steer(key, shifted)
 
     def restart(self) -> None:
+        """Go back to the first frame."""
         self.frame, self.share = 0, 1.0
 
     def steer(self, key: int, shifted: bool) -> None:
+        """Handle a key of this kind of window. In a replay, left, right and End pause and seek."""
         leap = 50 if shifted else 1
         if step := {pygame.K_LEFT: -leap, pygame.K_RIGHT: leap, pygame.K_END: self.trajectory.last}.get(key):
             self.frame = min(max(self.frame + step, 0), self.trajectory.last)

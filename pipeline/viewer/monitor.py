@@ -29,6 +29,8 @@ SPEED = 2
 
 
 class Monitor:
+    """The window: a panel of charts, and beside it the champion's game."""
+
     def __init__(self, config: Config, layouts: Sequence[Layout]) -> None:
         self.layouts, self.world = layouts, build_world(layouts, config.rules, config.ghosts)
         self.episode_seeds = cycle(draw_episode_seeds(self.world, config.seed, Purpose.VALIDATION, 100).reshape(-1, 1))
@@ -47,6 +49,7 @@ class Monitor:
         self.switch()
 
     def switch(self) -> None:
+        """Switch the champion's game on or off."""
         self.is_active, self.trajectory = not self.is_active, None
         pygame.display.set_caption(f"paclab monitor: {'Active' if self.is_active else 'Sleeping'}")
         side = self.picture.subsurface((PANEL[0], 0), self.painter.surface.size)
@@ -54,6 +57,7 @@ class Monitor:
         write(side, "Sleeping. B shows the champion's game.", 22, GREY, center=side.get_rect().center)
 
     def animate(self, seconds: float) -> None:
+        """Move the champion's game on by that time, and start another soon after it ends."""
         if not self.update:
             return
         if self.trajectory is None or self.clock > self.trajectory.last + self.trajectory.rate * SPEED:
@@ -68,6 +72,7 @@ class Monitor:
         )
 
     def show_update(self, update: Update) -> None:
+        """Take in an update, and draw the panel again."""
         self.update = update
         self.curve += update.curve
         panel = self.picture.subsurface((0, 0), PANEL)
@@ -123,6 +128,7 @@ class Monitor:
 
 
 def monitor(config: Config, layouts: Sequence[Layout], pipe: Any) -> None:
+    """Open the window, and show the updates from the pipe until it is closed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run answers Ctrl-C, and closes this
     view, seconds = Monitor(config, layouts), 0.0
     pipe.send(None)

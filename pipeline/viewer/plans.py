@@ -25,6 +25,7 @@ View = Callable[[int, float], Explanation]  # is given the frame, and the second
 
 
 def views_of(trajectory: Trajectory) -> list[View]:
+    """The views of a game that need no agent."""
     if isinstance(trajectory, CaptureTrajectory):
         return [lambda frame, seconds: _dead_ends(trajectory)]
     assert isinstance(trajectory, PacManTrajectory)
@@ -43,19 +44,24 @@ def _dead_ends(trajectory: CaptureTrajectory) -> Explanation:
 
 
 class GhostPlans:
+    """The two views of how the ghosts find Pac-Man."""
+
     def __init__(self, trajectory: PacManTrajectory) -> None:
         self.trajectory, self.world, self.game = trajectory, trajectory.world, trajectory.driver.game
         self.plan_together = overrides(trajectory.world.brain, Brain.claim_paths)
 
     @cached_property
     def distances(self) -> Array:
+        """The maze's table of distances, built when first needed."""
         return position_distances(self.world.maze)
 
     @cached_property
     def finder(self) -> Pathfinder:
+        """The working memory of A*, built when first needed."""
         return new_pathfinder(self.world.maze)
 
     def paths(self, frame: int, seconds: float) -> Explanation:
+        """The view of each hunting ghost's path."""
         marks = []
         for index in self._hunters(frame):
             kinds, _ = self._searched(index, len(self.world.maze.spots))
@@ -66,6 +72,7 @@ class GhostPlans:
         return Explanation(marks, self.world.brain.describe_paths())
 
     def search(self, frame: int, seconds: float) -> Explanation:
+        """The view of the farthest hunter's A*. While the game is paused, it unfolds step by step."""
         if not (hunters := self._hunters(frame)):
             return Explanation([], "A*: no ghost is hunting")
         distances, spots = self.distances[self.game.pacman.position], self.world.maze.spots
@@ -84,10 +91,12 @@ class GhostPlans:
         )
 
     def _hunters(self, frame: int) -> list[int]:
+        """Seek a frame, and return the ghosts that are hunting in it."""
         self.trajectory.seek(frame)
         return np.flatnonzero(self.game.ghosts["mode"] == Mode.HUNTING).tolist()
 
     def _searched(self, index: int, most: int) -> tuple[Array, int]:
+        """What a ghost's A* has made of each position within that many steps, and the steps that it took."""
         kinds = np.zeros(len(self.world.maze.spots), np.uint8)
         return kinds, _search(self.finder, self.world, self.game, index, most, kinds)
 

@@ -1,4 +1,4 @@
-"""python -m pipeline play"""
+"""Playing with the keyboard: python -m pipeline play."""
 
 import dataclasses
 from contextlib import ExitStack
@@ -41,7 +41,10 @@ EARLY_SECONDS = 0.6  # of game time for which a turn is remembered, once its key
 
 
 class PlayWindow(GameWindow):
-    """Each finished game is logged as a run of its own, under the first seed that is still free."""
+    """A game for the keyboard.
+
+    Each finished game is logged as a run of its own, under the first seed that is still free.
+    """
 
     keys = "arrows or WASD steer   space pause   R restart   +/- speed   V why"
 
@@ -51,6 +54,7 @@ class PlayWindow(GameWindow):
         self.is_paused = True
 
     def _deal(self) -> Trajectory:
+        """Start a game under the first free seed."""
         config = self.template.config
         runs = (dataclasses.replace(self.template, config=replace(config, seed=seed)) for seed in count(config.seed))
         self.this_run = next(run for run in runs if not (run.folder / store.RECORD).exists())
@@ -58,10 +62,12 @@ class PlayWindow(GameWindow):
         return self.new_trajectory(self.this_run)
 
     def restart(self) -> None:
+        """Start a new game, paused."""
         self.load(self._deal())
         self.is_paused = True
 
     def steer(self, key: int, shifted: bool) -> None:
+        """Note the direction that a key asks for, and end any pause."""
         if key in KEYS and not self.trajectory.is_over:
             self.wish, self.wished_at, self.is_paused, self.message = KEYS[key], self.frame, False, ""
 
@@ -72,6 +78,7 @@ class PlayWindow(GameWindow):
         return self.wish if is_held or self.frame - self.wished_at <= EARLY_SECONDS * self.trajectory.rate else STILL
 
     def extend(self) -> bool:
+        """Play the next action, and log the game if that ends it."""
         if self.trajectory.is_over:
             return False
         self.trajectory.seek(self.trajectory.last)
@@ -84,16 +91,21 @@ class PlayWindow(GameWindow):
         return True
 
     def new_trajectory(self, run: Run) -> Trajectory:
+        """The run's game at its start."""
         raise NotImplementedError
 
     def next_action(self) -> int:
+        """The action to play now."""
         raise NotImplementedError
 
     def files(self) -> Files:
+        """The files that log the finished game."""
         raise NotImplementedError
 
 
 class PacManWindow(PlayWindow):
+    """Pac-Man for the keyboard."""
+
     def new_trajectory(self, run: Run) -> Trajectory:
         layouts, config = pacman.layouts_of(run, "test"), run.config
         self.world = build_world(layouts, config.rules, config.ghosts)
@@ -114,7 +126,7 @@ class PacManWindow(PlayWindow):
 
 
 class CaptureWindow(PlayWindow):
-    """The player is red's first member, and `team` plays the second."""
+    """Capture for the keyboard. The player is red's first member, and `team` plays the second."""
 
     trajectory: CaptureTrajectory
     keys = f"you are 1, with horns   {PlayWindow.keys}"
@@ -147,6 +159,7 @@ class CaptureWindow(PlayWindow):
 
 
 def play(config: Config, command: str) -> None:
+    """Open a window in which the user plays the config's game."""
     screen_room()
     run = identify(replace(config, agent=PartOptions(name="random"), episodes=1))
     if config.game == "pacman":

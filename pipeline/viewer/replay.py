@@ -1,4 +1,4 @@
-"""python -m pipeline replay"""
+"""Watching a logged game: python -m pipeline replay."""
 
 from pathlib import Path
 from typing import Any
@@ -37,6 +37,7 @@ def trajectory_of(recording: Recording, row: Row) -> Trajectory:
 
 
 def describe(row: Row) -> str:
+    """A logged episode or match in one line."""
     if "match" in row:
         result = verdict(row["result"], row["forfeit"])
         ending = f"{result} by forfeit" if row["forfeit"] else f"{result} {row['score']:+d}"
@@ -48,6 +49,7 @@ def describe(row: Row) -> str:
 
 
 def replay(folder: Path, gif: Path | None, number: int | None, phase: str | None, generation: int | None) -> None:
+    """Show a logged game of a run in a window, or write it as a GIF."""
     recording = Recording(folder)
     row = recording.pick(number, phase, generation)
     trajectory = trajectory_of(recording, row)
@@ -62,7 +64,10 @@ def replay(folder: Path, gif: Path | None, number: int | None, phase: str | None
 
 
 def agent_views(recording: Recording, row: Row, trajectory: Trajectory) -> list[View]:
-    """There are none for a person, a user's class, or a network that was not kept."""
+    """The views in which the agent explains itself.
+
+    There are none for a person, a user's class, or a network that was not kept.
+    """
     if (
         not isinstance(trajectory, PacManTrajectory)
         or row["agent"] == "human"

@@ -28,7 +28,10 @@ from sim.pacman.world import World
 
 
 class Trajectory:
-    """Frame 0 is the start, and each action adds one. The driver's state is that of the frame last sought."""
+    """The actions of a game, and its state after each.
+
+    Frame 0 is the start, and each action adds one. The driver's state is that of the frame last sought.
+    """
 
     letters: str
     rate: float  # frames a second, at normal speed
@@ -42,18 +45,22 @@ class Trajectory:
 
     @property
     def last(self) -> int:
+        """The number of the last frame."""
         return len(self.actions)
 
     def seek(self, frame: int) -> None:
+        """Put the driver in the state of a frame."""
         self.memory[:] = self.frames[frame]
 
     def record(self, action: int) -> None:
+        """Play an action after the last frame, and keep the new one."""
         self.seek(self.last)
         self.score, self.is_over = self._step(action)
         self.frames.append(self.memory.copy())
         self.actions.append(action)
 
     def replay(self, actions: str) -> "Trajectory":
+        """Record logged actions, given as letters, and return the trajectory."""
         for letter in actions:
             if self.is_over or letter not in self.letters:
                 raise InputError("the logged actions do not fit this game.")
@@ -61,10 +68,11 @@ class Trajectory:
         return self
 
     def moment(self, frame: int, share: float) -> Scene:
+        """The scene at a share of the way from the frame before to this one."""
         return in_motion([self.scene(each) for each in range(max(frame - LONGEST_PACE, 0), frame + 1)], share)
 
     def as_gif(self) -> bytes:
-        """At twice the normal speed, or faster for a long game."""
+        """The game as an animated GIF, at about twice the normal speed, or faster if it is long."""
         painter, most = new_gif_painter(self.stages)
         stride = max(-(-self.last // most), 1)
         frames = [*range(0, self.last, stride), self.last]
@@ -76,6 +84,7 @@ class Trajectory:
         return self._scene()
 
     def _step(self, action: int) -> tuple[int, bool]:
+        """Play an action, and return the score and whether the game is over."""
         raise NotImplementedError
 
     def _scene(self) -> Scene:
@@ -83,6 +92,8 @@ class Trajectory:
 
 
 class PacManTrajectory(Trajectory):
+    """An episode of Pac-Man, with a frame for each tick."""
+
     letters, rate = MOVE_LETTERS, 14.0
 
     def __init__(self, layouts: Sequence[Layout], world: World, seed: int, board: int = 0) -> None:
@@ -100,6 +111,8 @@ class PacManTrajectory(Trajectory):
 
 
 class CaptureTrajectory(Trajectory):
+    """A capture match, with a frame for each player's move."""
+
     letters, rate = ACTION_LETTERS, 24.0
 
     def __init__(self, field: Field, seed: int, through_eyes_of: int | None = None) -> None:

@@ -17,7 +17,7 @@ REPORT_SECONDS = 0.25
 
 
 class Watcher:
-    """Is called with the trainer after each generation."""
+    """Sends the course of training to the monitor. It is called with the trainer after each generation."""
 
     def __init__(self) -> None:
         self.process: Any = None
@@ -49,6 +49,7 @@ class Watcher:
                 pipe.send(self.updates.get())
 
     def linger(self) -> None:
+        """Wait until the user closes the monitor, if it is still open."""
         if self.process and self.process.is_alive():
             print("The results are saved. Close the monitor to exit.", flush=True)
             self.process.join()

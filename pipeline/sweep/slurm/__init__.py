@@ -65,6 +65,7 @@ class Scheduler:
         self.notices: set[str] = set()
 
     def endings(self) -> Iterator[Ending]:
+        """Submit all the runs, and yield each as its job ends."""
         while True:
             try:
                 queued = clients.queued({array.job.cluster for array in self.arrays})

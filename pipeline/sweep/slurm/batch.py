@@ -47,7 +47,7 @@ class Batch:
     tasks: Path  # the folder of saved runs
 
     def arguments(self, size: int, throttle: int) -> list[str]:
-        """For an array of that size. A lone job is no array, since a cluster may allow none."""
+        """The arguments of sbatch for an array of that size. A lone job is no array, since a cluster may allow none."""
         logs = str(self.logs).replace("%", "%%")
         options: Options = {"signal": WARNING, "output": f"{logs}/%j.log"}
         if size > 1:
@@ -55,7 +55,7 @@ class Batch:
         return _as_arguments(options | self._chosen())
 
     def script(self, first: int) -> str:
-        """For the array that starts with the run of that index."""
+        """The job script for the array that starts with the run of that index."""
         # With this process's sys.path, the job imports the same paclab, whatever lies in the working folder.
         code = (
             f"import sys; sys.path[:] = {[str(entry) for entry in sys.path]!r}; "
@@ -93,6 +93,6 @@ class Batch:
 
 
 def _as_arguments(options: Options) -> list[str]:
-    """Flags go last, or one that needs a value would take the next option for it."""
+    """Options as sbatch's arguments. Flags go last, or one that needs a value would take the next option for it."""
     values = [f"--{name}={value}" for name, value in options.items() if isinstance(value, str)]
     return values + [f"--{name}" for name, value in options.items() if value is True]

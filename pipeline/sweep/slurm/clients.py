@@ -32,16 +32,17 @@ class SlurmError(Exception):
 
     @property
     def queue_is_full(self) -> bool:
-        """The cluster holds its MaxJobCount."""
+        """Whether the cluster holds its MaxJobCount."""
         return QUEUE_FULL in str(self)
 
     @property
     def at_submit_limit(self) -> bool:
-        """The user or the account holds its limit of jobs, as in QOSMaxSubmitJobPerUserLimit."""
+        """Whether the user or the account holds its limit of jobs, as in QOSMaxSubmitJobPerUserLimit."""
         return bool(re.search(r"(Max|Grp)SubmitJob", str(self)))
 
 
 def submit(arguments: Sequence[str], script: str) -> Job:
+    """Queue a script with sbatch. On Ctrl-C, whatever it has queued is cancelled."""
     with tempfile.TemporaryFile() as file:
         file.write(os.fsencode(script))
         file.seek(0)
@@ -78,6 +79,7 @@ def queued(clusters: Collection[str]) -> dict[str, set[str]]:
 
 
 def cancel(jobs: Collection[Job]) -> None:
+    """Cancel jobs with scancel, and tell the user if that fails."""
     for cluster in {job.cluster for job in jobs}:
         job_ids = [job.id for job in jobs if job.cluster == cluster]
         if (result := _run("scancel", cluster, job_ids)).returncode:

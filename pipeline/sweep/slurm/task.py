@@ -10,6 +10,7 @@ from pipeline.results.identity import Run
 
 
 def save_all(folder: Path, runs: Sequence[Run], command: str) -> None:
+    """Save each run under its index, for a job to load."""
     for index, run in enumerate(runs):
         (folder / f"{index}.pickle").write_bytes(pickle.dumps((run, command)))
 
