@@ -41,11 +41,15 @@ class Effect(NamedTuple):
 def effects(setups: Sequence[Setup]) -> list[Effect]:
     """The effect of each value of a swept setting, against its first value."""
     found, settings = [], {setup: without_labels(setup.settings) for setup in setups}
-    for key in (key for key in differing_keys(list(settings.values())) if "." in key):
+    keys = [key for key in differing_keys(list(settings.values())) if "." in key]
+    for key in keys:
         families = defaultdict(list)
-        for setup in (setup for setup in setups if key in settings[setup]):
+        for setup in setups:
+            if key not in settings[setup]:
+                continue
             rest = {name: value for name, value in settings[setup].items() if name not in (key, SUPERSEDES.get(key))}
-            families[repr((sorted(rest.items()), sorted(setup.runs[0].record.sources.items())))].append(setup)
+            sources = setup.runs[0].record.sources
+            families[repr((sorted(rest.items()), sorted(sources.items())))].append(setup)
         for first, *others in families.values():
             found += [Effect(key, first, other) for other in others if other.settings[key] != first.settings[key]]
     return found

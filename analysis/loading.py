@@ -69,11 +69,12 @@ class Results:
     @cached_property
     def runs(self) -> pd.DataFrame:
         """A row for each run, with its mean test results."""
-        means = [
-            {name: run.tests[name].mean() for name in ("score", "dot_score", "ceiling") if name in run.tests}
-            | ({"wins": (run.tests["result"] == "win").mean()} if run.is_capture else {})
-            for run in self.stored
-        ]
+        means = []
+        for run in self.stored:
+            row = {name: run.tests[name].mean() for name in ("score", "dot_score", "ceiling") if name in run.tests}
+            if run.is_capture:
+                row["wins"] = (run.tests["result"] == "win").mean()
+            means.append(row)
         return pd.concat([self._labels, pd.DataFrame(means)], axis=1)
 
     @cached_property
@@ -140,7 +141,8 @@ def load_runs(folders: Iterable[Path]) -> Results:
         except InputError as error:
             left_out[folder] = str(error)
             continue
-        if (first := stored.setdefault((run.record.setup, run.record.seed), run)) is not run:
+        first = stored.setdefault((run.record.setup, run.record.seed), run)
+        if first is not run:
             left_out[folder] = f"it is the same run as {first.folder}"
     return Results(sorted(stored.values(), key=lambda run: run.record.seed), left_out)
 

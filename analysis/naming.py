@@ -13,6 +13,7 @@ from analysis.loading import StoredRun
 from analysis.observations import draws_mazes
 from pipeline.config.catalogue import Catalogue
 from pipeline.config.yaml_files import dotted
+from pipeline.parts import PLAYERS
 from pipeline.references import is_reference
 from pipeline.results.labels import (
     GAME_GROUPS,
@@ -36,16 +37,19 @@ Group = list[StoredRun]  # the runs of a set-up
 def name_setups(groups: list[Group], by: Sequence[str]) -> Iterator[tuple[str, Settings, str, Group]]:
     """The name, settings, game and runs of each set-up, in order. They are all of Pac-Man, or all of capture."""
     firsts = [group[0] for group in groups]
-    settings, games = _settings(firsts), game_differences((run.settings, run.record.sources) for run in firsts)
-    musts = [game | seeds for game, seeds in zip(games, _seeds(groups, by))]  # no name may leave these out
-    rows = [own | must for own, must in zip(settings, musts)]
+    settings = _settings(firsts)
+    games = game_differences((run.settings, run.record.sources) for run in firsts)
+    required_settings = [game | seeds for game, seeds in zip(games, _seeds(groups, by))]  # no name may leave these out
+    rows = [own | required for own, required in zip(settings, required_settings)]
     players = [key for key in differing_keys(settings) if group_of(key) not in GAME_GROUPS]
-    keys = list(dict.fromkeys([*by, *BARE_KEYS, *(key for must in musts for key in must), *players]))
+    keys = list(
+        dict.fromkeys([*by, *BARE_KEYS, *(key for required in required_settings for key in required), *players])
+    )
     optional = [key for key in keys if key in (*by, *BARE_KEYS, *players)]
-    names = [
-        _name(row, [key for key in keys if key in must or key in needed])
-        for row, must, needed in zip(rows, musts, (_needed(row, optional, rows, by) for row in rows))
-    ]
+    names = []
+    for row, required in zip(rows, required_settings):
+        needed = _needed(row, optional, rows, by)
+        names.append(_name(row, [key for key in keys if key in required or key in needed]))
     counts = Counter(names)
     for index in sorted(range(len(rows)), key=lambda index: [_sortable(rows[index].get(key)) for key in keys]):
         name = names[index]
@@ -66,11 +70,9 @@ def differing_keys(settings: Sequence[Settings]) -> list[str]:
 def _settings(runs: Sequence[StoredRun]) -> list[Settings]:
     """Each run's settings, with namesakes told apart and missing defaults filled in."""
     settings = [dict(run.settings) for run in runs]
-    seats = [
-        (own, run, role) for own, run in zip(settings, runs) for role in ("agent", "team", "opponent") if role in own
-    ]
-    players = [Namesake(own[role], run.record.sources.get(role), _path(run, role)) for own, run, role in seats]
-    for (own, _, role), name in zip(seats, told_apart(players)):
+    players = [(own, run, role) for own, run in zip(settings, runs) for role in PLAYERS if role in own]
+    namesakes = [Namesake(own[role], run.record.sources.get(role), _path(run, role)) for own, run, role in players]
+    for (own, _, role), name in zip(players, told_apart(namesakes)):
         own[role] = name
     return completed(settings)
 
@@ -105,7 +107,7 @@ def _tested_game(game: Settings, settings: Sequence[Settings]) -> str:
 
 
 def _needed(row: Settings, keys: Sequence[str], rows: list[Settings], first: Sequence[str]) -> list[str]:
-    """The keys that a set-up's name must show.
+    """The keys that a set-up's name required show.
 
     They are every group, and each setting that parts it from others of the same groups, unless most share its default.
     """
@@ -115,7 +117,8 @@ def _needed(row: Settings, keys: Sequence[str], rows: list[Settings], first: Seq
         is_telling = len(alike) < len(rivals) and (key in first or not _is_default(row, key))
         if "." not in key or len(alike) <= len(rivals) / 2 or is_telling:
             needed.append(key)
-        rivals = rivals if "." in key else alike
+        if "." not in key:
+            rivals = alike
     return needed
 
 
@@ -136,8 +139,12 @@ def _name(row: Settings, keys: Sequence[str]) -> str:
 def _part(key: str, value: str) -> str:
     if key in BARE_KEYS:
         return f"vs {value}" if key == "opponent" else value
-    return f"{key.partition('.')[2] if key.startswith(('inputs.', 'control.', 'evolution.')) else key}={value}"
+    if key.startswith(("inputs.", "control.", "evolution.")):
+        key = key.partition(".")[2]
+    return f"{key}={value}"
 
 
 def _sortable(value: Any) -> tuple[float, str]:
-    return (value, "") if isinstance(value, int | float) else (-np.inf, to_text(value) if value else "")
+    if isinstance(value, int | float):
+        return value, ""
+    return -np.inf, to_text(value) if value else ""

@@ -57,8 +57,9 @@ def write_page(folder: Path, title: str, sections: Iterable[Section], **context:
                 {"section": section, "files": list(files), "images": images, "is_table": isinstance(section, Table)}
             )
     manifest, page = folder / MANIFEST, folder / "index.html"
-    for name in set(manifest.read_text().split() if manifest.exists() else ()) - written:
-        (folder / Path(name).name).unlink(missing_ok=True)
+    if manifest.exists():
+        for name in set(manifest.read_text().split()) - written:
+            (folder / Path(name).name).unlink(missing_ok=True)
     manifest.write_text("\n".join(sorted(written)))
     page.write_text(_TEMPLATES.get_template("page.html").render(title=title, parts=shown, **context), "utf-8")
     return page

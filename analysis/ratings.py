@@ -74,8 +74,9 @@ def _resampled(encounter: Encounter, random: np.random.Generator) -> np.ndarray:
         return np.tile(encounter.points.sum(axis=0), (RESAMPLES, 1))
     kinds, counts = np.unique(encounter.points, axis=0, return_counts=True)
     # Half a pair won and half a pair lost are added, or a few one-sided pairs would seem certain.
-    most = max(encounter.points.sum(axis=1).max(), 1)
-    kinds, weights = np.vstack([kinds, most * np.eye(2)]), np.append(counts, (0.5, 0.5))
+    full_points = max(encounter.points.sum(axis=1).max(), 1)
+    kinds = np.vstack([kinds, full_points * np.eye(2)])
+    weights = np.append(counts, (0.5, 0.5))
     return random.multinomial(counts.sum(), weights / weights.sum(), RESAMPLES) @ kinds
 
 

@@ -26,7 +26,12 @@ MAX_CONTESTS = 6
 def summary_tables(setups: Sequence[Setup]) -> list[Table]:
     """The table of Pac-Man scores and that of capture matches, where there are runs for them."""
     pacman, capture = _by_game(setups)
-    return [make(group) for make, group in ((score_table, pacman), (match_table, capture)) if group]
+    tables = []
+    if pacman:
+        tables.append(score_table(pacman))
+    if capture:
+        tables.append(match_table(capture))
+    return tables
 
 
 def games_warning(setups: Sequence[Setup]) -> str:
@@ -78,11 +83,13 @@ def _pacman_sections(setups: Sequence[Setup]) -> Iterator[Section]:
     yield _from_files("best_episode", "The best episode", lambda: _replay(setups, "best_episode", "The best episode"))
 
 
-def _best(setups: Sequence[Setup], most: int) -> tuple[list[Setup], str]:
+def _best(setups: Sequence[Setup], limit: int) -> tuple[list[Setup], str]:
     """The set-ups with the highest scores, in their own order, and a note if that leaves any out."""
-    best = sorted(setups, key=lambda setup: -setup.sample().mean)[:most]
-    note = f"Only the {most} set-ups with the highest scores, whatever their games, are drawn; --where picks others."
-    return [setup for setup in setups if setup in best], note if len(setups) > most else ""
+    if len(setups) <= limit:
+        return list(setups), ""
+    best = sorted(setups, key=lambda setup: -setup.sample().mean)[:limit]
+    note = f"Only the {limit} set-ups with the highest scores, whatever their games, are drawn; --where picks others."
+    return [setup for setup in setups if setup in best], note
 
 
 def _from_files(name: str, title: str, make: Callable[[], Section]) -> Section:

@@ -13,8 +13,8 @@ from analysis.tables import Table, span
 def score_interval(setup: Setup) -> Interval:
     """The interval of a set-up's mean score, cut to the scores that are possible."""
     low, high = setup.sample().interval
-    most = np.inf if setup.has_ghosts else setup.counted("ceiling").max()
-    return float(np.maximum(low, 0)), float(np.minimum(high, most))
+    max_score = np.inf if setup.has_ghosts else setup.counted("ceiling").max()
+    return float(np.maximum(low, 0)), float(np.minimum(high, max_score))
 
 
 def mean_cells(setup: Setup) -> dict[str, str]:
@@ -41,11 +41,16 @@ def score_cells(setups: Sequence[Setup]) -> list[dict[str, str]]:
             cells |= {"from dots": f"{dots.mean():.0f}", "from ghosts": f"{(scores - dots).mean():.0f}"}
         cells |= {
             "ceiling": span((ceilings.min(), ceilings.max())) if np.ptp(ceilings) else str(ceilings[0]),
-            "share": f"{np.floor(shares.mean() * 1000 + 1e-9) / 1000:.1%}",
+            "share": _percent_rounded_down(shares.mean()),
             "reached": f"{np.count_nonzero(shares == 1)}/{len(shares)}",
         }
         rows.append(cells)
     return rows
+
+
+def _percent_rounded_down(share: float) -> str:
+    """A share to a tenth of a per cent, so that only a full one reads 100.0%."""
+    return f"{np.floor(share * 1000 + 1e-9) / 1000:.1%}"
 
 
 def unit_note(setups: Sequence[Setup]) -> str:

@@ -60,7 +60,8 @@ class Setup:
         """The independent observations of a column, or of "win", "tie" or "loss". `unit` is from `common_unit`."""
         is_result = column in ("win", "tie", "loss")
         values = pooled(self.runs, "result") == column if is_result else pooled(self.runs, column)
-        return (as_runs(self.runs, self.observations) if unit == RUN else self.observations).sample(values)
+        observations = as_runs(self.runs, self.observations) if unit == RUN else self.observations
+        return observations.sample(values)
 
 
 def common_unit(setups: Sequence[Setup]) -> str:
@@ -77,7 +78,8 @@ def group_runs(runs: Sequence[StoredRun], by: Sequence[str] = ()) -> list[Setup]
     by = [_known_key(key, runs) for key in by]
     games: dict[str, dict[Any, list[StoredRun]]] = {"pacman": defaultdict(list), "capture": defaultdict(list)}
     for run in runs:
-        games[run.settings["game"]][run.record.setup, run.record.seed if "seed" in by else None].append(run)
+        seed = run.record.seed if "seed" in by else None
+        games[run.settings["game"]][run.record.setup, seed].append(run)
     return [Setup(*named) for groups in games.values() for named in name_setups(list(groups.values()), by)]
 
 
@@ -100,9 +102,11 @@ def filter_runs(runs: Sequence[StoredRun], conditions: Sequence[str]) -> list[St
         key = _known_key(name.removesuffix("!"), runs)
         wanted = set(map(str, parse_seeds(text))) if key == "seed" else set(text.lower().split(","))
         values = {run: run.record.seed if key == "seed" else settings[run].get(key) for run in chosen}
-        chosen = [
-            run for run in chosen if bool(_spellings(values[run], run.path_of(key)) & wanted) != name.endswith("!")
-        ]
+        matching = {run for run in chosen if _spellings(values[run], run.path_of(key)) & wanted}
+        if name.endswith("!"):
+            chosen = [run for run in chosen if run not in matching]
+        else:
+            chosen = [run for run in chosen if run in matching]
         if not chosen:
             known = ", ".join(sorted(set(map(to_text, values.values()))))
             raise InputError(f"no run has {condition}. There are: {known}.")
@@ -112,5 +116,8 @@ def filter_runs(runs: Sequence[StoredRun], conditions: Sequence[str]) -> list[St
 def _spellings(value: Any, path: str | None) -> set[str]:
     """The ways to write a value in --where. A user's file may have any number of its folders in front."""
     folders = path.lower().split("/") if path else []
-    tails = ("/".join(folders[first:]) for first in range(len(folders)))
-    return {to_text(value).lower(), *tails, *([f"{value:g}"] if isinstance(value, int | float) else [])}
+    spellings = {"/".join(folders[first:]) for first in range(len(folders))}
+    spellings.add(to_text(value).lower())
+    if isinstance(value, int | float):
+        spellings.add(f"{value:g}")
+    return spellings

@@ -35,10 +35,10 @@ def footprints(setup: Setup) -> Footprints:
     """Replay some of a set-up's test episodes, and count what happened where."""
     first = Recording(setup.runs[0].folder)
     layouts, driver = first.layouts("test"), Driver(first.world("test"))
-    status, runs = driver.game.status, setup.runs[: 1 if draws_mazes(setup.runs[0]) else MAX_RUNS]
-    rows = [
-        row for run in runs for row in Recording(run.folder).rows(phase="test", board=0)[: MAX_EPISODES // len(runs)]
-    ]
+    status = driver.game.status
+    runs = setup.runs[:1] if draws_mazes(setup.runs[0]) else setup.runs[:MAX_RUNS]
+    per_run = MAX_EPISODES // len(runs)
+    rows = [row for run in runs for row in Recording(run.folder).rows(phase="test", board=0)[:per_run]]
     visits, deaths, left = Counter[Point](), Counter[Point](), np.zeros(len(driver.game.food))
     for row in rows:
         path, died = [driver.reset(row["episode_seed"])[:2]], 0
@@ -48,9 +48,11 @@ def footprints(setup: Setup) -> Footprints:
                 path.pop()
                 break
             if row["deaths"] and status["deaths"] > died:
-                deaths[path[-2]], died = deaths[path[-2]] + 1, died + 1
+                deaths[path[-2]] += 1
+                died += 1
         visits.update(path)
-        left += driver.game.food * (status["level"] == 0)
+        if status["level"] == 0:
+            left += driver.game.food
     return Footprints(layouts[0], driver.world, len(rows), visits, deaths, left)
 
 
@@ -72,5 +74,6 @@ def attack_sides(setup: Setup) -> Sample:
             hunters = spots["local"][game.ghosts["position"][game.ghosts["mode"] == Mode.HUNTING]]
             near = [local for local in hunters if distances[game.pacman.position, local] <= ATTACK_RANGE]
             ways = [nearest_ways(distances, here, int(here.exits), local, 1) for local in near]
-            sides.append(max(len({way & -way for way in ways}), 1))
+            directions = {mask & -mask for mask in ways}  # the lowest bit, so that a ghost counts for one way only
+            sides.append(max(len(directions), 1))
     return setup.observations.sample(np.array(sides))

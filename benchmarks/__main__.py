@@ -14,6 +14,7 @@ from sim.mazes.layout import STEP, TILE
 Rows = Iterator[dict[str, str]]
 
 PUBLISHED = "experiment=aipac ghosts=aipac"
+VECTOR_INPUTS = 118  # of ai=vector in that set-up
 # Ticks per CPU second of the original C++, recorded once: it is not built here.
 ORIGINAL = {
     "ai=windowed": 166e3,
@@ -26,17 +27,22 @@ ORIGINAL = {
 
 def rate(value: float) -> str:
     """A rate to three digits, in thousands or millions if it is large."""
-    return f"{value / 1e6:.3g} M" if value >= 1e6 else f"{value / 1e3:.3g} k" if value >= 1e3 else f"{value:.3g}"
+    if value >= 1e6:
+        return f"{value / 1e6:.3g} M"
+    if value >= 1e3:
+        return f"{value / 1e3:.3g} k"
+    return f"{value:.3g}"
 
 
 def versus(work: str, ours: float, name: str, theirs: float) -> dict[str, str]:
     """A row that sets paclab's rate beside a peer's."""
+    decimals = 1 if ours < 10 * theirs else 0
     return {
         "per CPU second": work,
         "paclab": rate(ours),
         "peer": name,
         "its rate": rate(theirs),
-        "ratio": f"{ours / theirs:,.{int(ours < 10 * theirs)}f}x",
+        "ratio": f"{ours / theirs:,.{decimals}f}x",
     }
 
 
@@ -48,7 +54,8 @@ def peers() -> Rows:
     env = PacManEnv(ghosts="aipac", rules={"release": "schedule", "release_ticks": 1})
     yield versus("environment steps", env_steps(env), "ALE", peer("ale_steps"))
     ticks, generations = evolution(f"{PUBLISHED} ai=vector evolution.generations=100")
-    yield versus("generations", generations, "neat-python", peer("neat_generations", 118, round(ticks / generations)))
+    theirs = peer("neat_generations", VECTOR_INPUTS, round(ticks / generations))
+    yield versus("generations", generations, "neat-python", theirs)
 
     seconds, moves = whole_run("game=capture episodes=4000")
     yield versus("capture moves", moves / seconds, "edq-pacai", peer("pacai_moves"))
@@ -57,9 +64,8 @@ def peers() -> Rows:
 def encodings() -> Rows:
     """Evolution with each encoding, beside the original C++."""
     for ai, theirs in ORIGINAL.items():
-        yield versus(
-            f"ticks, {ai}", evolution(f"{PUBLISHED} {ai} evolution.generations=100")[0], "C++, recorded", theirs
-        )
+        ours, _ = evolution(f"{PUBLISHED} {ai} evolution.generations=100")
+        yield versus(f"ticks, {ai}", ours, "C++, recorded", theirs)
 
 
 def agents() -> Rows:
@@ -95,12 +101,13 @@ def cores() -> Rows:
 
 def scale() -> Rows:
     """The time and memory of one run as its population, its length and its maze grow."""
-    usual = "evolution.stop_at_ceiling=false evolution.generations=500"
+    no_early_stop = "evolution.stop_at_ceiling=false"
+    usual = f"{no_early_stop} evolution.generations=500"
     for name, overrides in {
         "two generations": "evolution.generations=2",
         "500 generations": usual,
         "10x population": f"{usual} evolution.population=1500",
-        "10x generations": f"{usual}0",
+        "10x generations": f"{no_early_stop} evolution.generations=5000",
         "10x maze area": f"{usual} {LARGE}",
     }.items():
         seconds, megabytes = command(f"{overrides} launcher.workers=1")

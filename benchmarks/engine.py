@@ -27,7 +27,8 @@ def _play_at_random(world, game, stream):
         start(world, game, 0, seed)
         for index in range(len(game.ghosts)):
             ghost, home = game.ghosts[index], world.maze.homes[0, index]
-            ghost.mode, ghost.x, ghost.y = Mode.HUNTING, home.door_x, home.door_y
+            ghost.mode = Mode.HUNTING
+            ghost.x, ghost.y = home.door_x, home.door_y
         while game.status.end == End.PLAYING:
             advance(world, game, below(stream, 4))
             for index in range(len(game.ghosts)):

@@ -45,7 +45,9 @@ def peer(name: str, *arguments: object) -> float:
 
 def settings(overrides: str) -> list[str]:
     """The overrides as a list, with AIPac's own maze where that is at hand and applies."""
-    return [*([] if "maze=" in overrides or "game=capture" in overrides else MAZE), *overrides.split()]
+    if "maze=" in overrides or "game=capture" in overrides:
+        return overrides.split()
+    return [*MAZE, *overrides.split()]
 
 
 def world_of(overrides: str) -> World:

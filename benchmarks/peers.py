@@ -34,7 +34,12 @@ def jumanji_steps() -> float:
 
         play = jax.jit(lambda states, key: jax.lax.scan(step, states, jax.random.split(key, length))[0])
         states, _ = jax.vmap(env.reset)(jax.random.split(jax.random.PRNGKey(0), batch))
-        return per_cpu_second(lambda: (jax.block_until_ready(play(states, jax.random.PRNGKey(1))), batch * length)[1])
+
+        def work() -> int:
+            jax.block_until_ready(play(states, jax.random.PRNGKey(1)))
+            return batch * length
+
+        return per_cpu_second(work)
 
     return max(map(rate, (64, 256, 1024)))
 
@@ -93,7 +98,11 @@ def neat_generations(inputs: str, activations: str) -> float:
                 network.activate(case)
             genome.fitness = random.random()
 
-    return per_cpu_second(lambda: (population.run(evaluate, 1), 1)[1])
+    def work() -> int:
+        population.run(evaluate, 1)
+        return 1
+
+    return per_cpu_second(work)
 
 
 def pacai_moves() -> float:

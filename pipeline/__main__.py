@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _run(program: str, words: list[str]) -> int:
     """Play a sweep, print its settings, or open a game for the keyboard."""
     plays = words[:1] == ["play"]
-    arguments = _parser(program).parse_intermixed_args(words[plays:])
+    arguments = _parser(program).parse_intermixed_args(words[1:] if plays else words)
     _check_options(arguments)
 
     from pipeline.config.compose import read_sweep
@@ -62,9 +62,11 @@ def _run(program: str, words: list[str]) -> int:
 
     from pipeline.sweep.session import run_sweep
 
-    analysis, out = "paclab-analysis" if program == "paclab" else "python -m analysis", configs[0].out
     failures = run_sweep(configs, command, written)
-    print(f"Next: {analysis} {shlex.quote(out) if out != 'outputs' else ''}".rstrip())
+    next_command = "paclab-analysis" if program == "paclab" else "python -m analysis"
+    if configs[0].out != "outputs":
+        next_command += f" {shlex.quote(configs[0].out)}"
+    print(f"Next: {next_command}")
     return 1 if failures else 0
 
 
@@ -85,10 +87,11 @@ def _check_options(arguments: argparse.Namespace) -> None:
 def _as_yaml(config: object, package: str | None) -> str:
     """The config, or the part of it that a dotted key names."""
     node = msgspec.to_builtins(config)
-    for name in package.split(".") if package and package != "_global_" else []:
-        if not isinstance(node, dict) or name not in node:
-            raise unknown("--package", name, node if isinstance(node, dict) else [])
-        node = node[name]
+    if package and package != "_global_":
+        for name in package.split("."):
+            if not isinstance(node, dict) or name not in node:
+                raise unknown("--package", name, node if isinstance(node, dict) else [])
+            node = node[name]
     return msgspec.yaml.encode(node).decode()
 
 

@@ -21,7 +21,8 @@ def is_reference(name: object) -> bool:
 
 def short_name(reference: str) -> str:
     """The reference without the folders, as it stands in logs and tables."""
-    return f"{Path(reference.rpartition(':')[0]).name}:{reference.rpartition(':')[2]}"
+    file, _, name = reference.rpartition(":")
+    return f"{Path(file).name}:{name}"
 
 
 def file_of(reference: str) -> Path:

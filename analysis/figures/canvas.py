@@ -1,6 +1,7 @@
 """What all figures share: the look, the panels, and the ceiling."""
 
 import io
+import math
 import textwrap
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
@@ -82,7 +83,7 @@ def label_rows(axes: Axes, names: Sequence[str]) -> None:
 def panels(count: int, size: tuple[float, float] = (8, 4), columns: int = 1) -> tuple[Figure, list[Axes]]:
     """A figure with a grid of panels, each of `size` inches."""
     columns = min(columns, count)
-    rows = -(-count // columns)
+    rows = math.ceil(count / columns)
     figure = Figure((size[0] * columns, size[1] * rows), layout="constrained")
     grid = list(figure.subplots(rows, columns, squeeze=False).flat)
     for spare in grid[count:]:
@@ -92,9 +93,8 @@ def panels(count: int, size: tuple[float, float] = (8, 4), columns: int = 1) -> 
 
 def series_panels(setups: Sequence[Setup]) -> tuple[Figure, list[tuple[Axes, list[tuple[Setup, str, Style]]]]]:
     """A panel for every few set-ups, tall enough for its legend, and each set-up's label and style."""
-    labels = [
-        f" {wrapped(setup.name, 38)}" for setup in setups
-    ]  # the space keeps a name that begins with _ in a legend
+    # The space keeps a name that begins with _ in a legend.
+    labels = [f" {wrapped(setup.name, 38)}" for setup in setups]
     series = list(zip(setups, labels, SERIES * len(setups)))
     groups = [series[first : first + len(SERIES)] for first in range(0, len(series), len(SERIES))]
     lines = max(sum(label.count("\n") + 1.4 for _, label, _ in group) for group in groups)
@@ -116,6 +116,7 @@ def draw_ceilings(axes: Axes, ceilings: Sequence[np.ndarray], vertical: bool = F
     """Draw a line at each set-up's mean ceiling, with one entry in the legend for them all."""
     means, name = sorted({round(each.mean()) for each in ceilings}), ceiling_name(ceilings)
     label = f"{name} {', '.join(map(str, means))}" if len(means) <= 3 else f"{name}s"
+    draw_line = axes.axvline if vertical else axes.axhline
     for mean in means:
-        (axes.axvline if vertical else axes.axhline)(mean, label=label, **CEILING)
-        label = "_"
+        draw_line(mean, label=label, **CEILING)
+        label = "_"  # a legend leaves it out

@@ -21,9 +21,9 @@ def flag_effects(found: Sequence[Effect]) -> Picture:
         names, [each.size for each in shown], [each.interval for each in shown], "change in mean test score"
     )
     note = "Each setting's effect, with its 95% interval, starting from the set-up in brackets."
-    return Picture(
-        "flag_effects", "Effect of each flag", note + f" The first {MAX_ROWS}." * (len(found) > MAX_ROWS), figure
-    )
+    if len(found) > MAX_ROWS:
+        note += f" The first {MAX_ROWS}."
+    return Picture("flag_effects", "Effect of each flag", note, figure)
 
 
 def ratings(contest: Contest, number: int) -> Picture:

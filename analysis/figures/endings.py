@@ -7,6 +7,7 @@ import numpy as np
 from analysis.figures.canvas import PALETTE, Picture, label_rows, legend_beside, rows_axes
 from analysis.setups import Setup
 
+# Each ending's colour in the palette, and its hatching.
 LOOKS = {"cleared": (2, ""), "time": (0, "//"), "score_stall": (8, ".."), "stall": (7, "xx"), "dead": (3, "\\\\")}
 
 

@@ -28,10 +28,10 @@ def final_scores(setups: Sequence[Setup]) -> Picture:
     figure, axes = rows_axes(names)
     for row, setup in enumerate(setups):
         scores, mean, (low, high) = setup.sample("score", RUN).values, setup.sample().mean, score_interval(setup)
-        spread = row + (np.linspace(-0.3, 0.3, len(scores)) if len(scores) > 1 else 0 * scores)
+        spread = np.linspace(-0.3, 0.3, len(scores)) if len(scores) > 1 else np.zeros(len(scores))
         sns.scatterplot(
             x=scores,
-            y=spread,
+            y=row + spread,
             ax=axes,
             color=PALETTE[0],
             alpha=0.75,

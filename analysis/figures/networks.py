@@ -12,6 +12,7 @@ from pipeline.learning.diagram import MAX_LINKS, diagram_of
 from pipeline.results.store import CHAMPION
 
 MAX_NAMED_INPUTS = 24
+LOG_SCALE_RATIO = 20  # of the most links to the fewest, past which their axis is logarithmic
 
 
 def links_against_score(setups: Sequence[Setup]) -> Picture:
@@ -19,20 +20,20 @@ def links_against_score(setups: Sequence[Setup]) -> Picture:
     figure, groups = series_panels(setups)
     for axes, series in groups:
         for setup, label, style in series:
-            links, marker = [run.links for run in setup.runs], style.marker
+            links = [run.links for run in setup.runs]
             sns.scatterplot(
                 x=links,
                 y=setup.sample().values,
                 ax=axes,
                 color=style.colour,
-                marker=marker,
+                marker=style.marker,
                 s=40,
                 label=label,
                 legend=False,
             )
         draw_ceilings(axes, [setup.counted("ceiling") for setup, _, _ in series])
         axes.set(xlabel="the champion's links", ylabel="mean test score")
-        if axes.dataLim.x1 > 20 * max(axes.dataLim.x0, 1):
+        if axes.dataLim.x1 > LOG_SCALE_RATIO * max(axes.dataLim.x0, 1):
             axes.set_xscale("log")
             axes.xaxis.set_major_formatter("{x:g}")
         legend_beside(axes)
@@ -56,8 +57,10 @@ def champions(setups: Sequence[Setup], note: str) -> Picture:
         inputs = sum(x == 0 for x, _ in diagram.places.values())
         for number, name in diagram.names.items():
             x, y = diagram.places[number]
-            if x or inputs <= MAX_NAMED_INPUTS:
-                axes.text(x + (0.03 if x else -0.03), y, name, ha="left" if x else "right", va="center", fontsize=7 + x)
+            if x > 0:
+                axes.text(x + 0.03, y, name, ha="left", va="center", fontsize=7 + x)
+            elif inputs <= MAX_NAMED_INPUTS:
+                axes.text(-0.03, y, name, ha="right", va="center", fontsize=7)
         size = f"links: {len(champion.links)}, neurons: {len(champion.neurons)}"
         axes.set(xlim=(-0.13, 1.18), ylim=(1.02, -0.02))
         axes.set_title(f"{wrapped(setup.name, 50)}\n{size}", fontsize=9)

@@ -43,7 +43,7 @@ def sections(evidence: Evidence) -> Iterator[Section]:
 
     middle, flanks = (wins(f"{CHOKEPOINT} opponent=rush_{way}") for way in ("middle", "flanks"))
     comparisons = [
-        ("The midpoint defender adds wins (fixed map)", wins(with_defender, False), wins(without, False)),
+        ("The midpoint defender adds wins (fixed map)", wins(with_defender, random=False), wins(without, random=False)),
         ("It does better against the middle than the flanks", middle, flanks),
         (
             "Guarding the enemy's crossing does better against the flanks",

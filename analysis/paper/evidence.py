@@ -33,12 +33,21 @@ class Evidence(NamedTuple):
 def against_figure(interval: Interval, published: float, estimate: float) -> str:
     """The verdict on our result beside a published figure. Without an interval, the estimate stands in for it."""
     low, high = (estimate, estimate) if np.isnan(interval).any() else interval
-    return "higher" if low > published else "lower" if high < published else "agrees"
+    if low > published:
+        return "higher"
+    if high < published:
+        return "lower"
+    return "agrees"
 
 
 def on_claim(interval: Interval) -> str:
     """The verdict on a claim that something is above 0, from its interval."""
-    return "holds" if interval[0] > 0 else "contradicted" if interval[1] < 0 else "undecided"
+    low, high = interval
+    if low > 0:
+        return "holds"
+    if high < 0:
+        return "contradicted"
+    return "undecided"
 
 
 def claim_row(claim: str, more: Sample, less: Sample, pattern: str = "{:.0f}") -> Row:

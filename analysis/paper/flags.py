@@ -7,18 +7,19 @@ import numpy as np
 from analysis.effects import Effect, effects
 from analysis.observations import RUN
 from analysis.page import Section
-from analysis.paper.evidence import Evidence, Row, claim_row
+from analysis.paper.evidence import Evidence, Row, claim_row, on_claim
 from analysis.setups import Setup
 from analysis.statistics import Sample, difference_interval
 from analysis.tables import Table, span
 from pipeline.config.aipac_names import AIPAC_NAMES
 
 FLAGS = ("DotWallSingleInput", "PelletInputs", "SingleGhostInput", "EnforceIntersections", "PenalizeLinks")
-VERDICTS = {1: "raises the score", -1: "lowers the score", 0: "no clear effect"}
+VERDICTS = {"holds": "raises the score", "contradicted": "lowers the score", "undecided": "no clear effect"}
 
 
 def _preset(setup: Setup) -> str:
-    return setup.settings.get("experiment", "defaults") + ", ghosts" * setup.has_ghosts
+    name = setup.settings.get("experiment", "defaults")
+    return f"{name}, ghosts" if setup.has_ghosts else name
 
 
 def _sides(effect: Effect) -> tuple[Setup, Setup]:
@@ -28,7 +29,7 @@ def _sides(effect: Effect) -> tuple[Setup, Setup]:
 
 
 def _row(flag: str, off: Setup, on: Setup) -> Row:
-    low, high = difference_interval(on.sample(), off.sample())
+    interval = difference_interval(on.sample(), off.sample())
     return {
         "flag": flag,
         "preset": _preset(off),
@@ -36,8 +37,8 @@ def _row(flag: str, off: Setup, on: Setup) -> Row:
         "n": off.sample().size,
         "off": f"{off.sample().mean:.0f}",
         "on": f"{on.sample().mean:.0f}",
-        "interval of the change": span((low, high), "{:+.0f}"),
-        "verdict": VERDICTS[(low > 0) - (high < 0)],
+        "interval of the change": span(interval, "{:+.0f}"),
+        "verdict": VERDICTS[on_claim(interval)],
     }
 
 

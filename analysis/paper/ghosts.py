@@ -18,9 +18,8 @@ def _cell(sample: Sample, pattern: str) -> str:
 def sections(evidence: Evidence) -> Iterator[Section]:
     """How each kind of ghost hunts, and the verdicts on the claims."""
     setups = {kind: evidence.one(f"ghosts={kind}") for kind in KINDS}
-    stacking, catch = (
-        {kind: setups[kind].sample(column) for kind in KINDS} for column in ("stacking", "first_death_tick")
-    )
+    stacking = {kind: setups[kind].sample("stacking") for kind in KINDS}
+    catch = {kind: setups[kind].sample("first_death_tick") for kind in KINDS}
     sides = {kind: attack_sides(setups[kind]) for kind in KINDS}
     rows = [
         {

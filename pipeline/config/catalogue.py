@@ -65,7 +65,9 @@ class Catalogue:
         found = {path for pattern in (".", "*", "hydra/*") for path in _yaml_files(folder, pattern)}
         unread = [str(path) for path in sorted(found - set(self.files.values()))]
         if unread:
-            names = ", ".join(unread[:_MAX_NAMED]) + (" and more" if len(unread) > _MAX_NAMED else "")
+            names = ", ".join(unread[:_MAX_NAMED])
+            if len(unread) > _MAX_NAMED:
+                names += " and more"
             place = f"A preset belongs in {folder / 'experiment'}, and any other file in the folder of its group."
             print(f"Not read: {names}. {place}", file=sys.stderr)
 

@@ -79,12 +79,13 @@ def _draft(
     A group's key goes to those of its options that have it.
     """
     given = {key: setting.value for key, setting in settings.items()}
-    for key in (key for key, value in given.items() if value == "???"):
-        raise InputError(f"{key} is ???, so it needs a value. Add {key}=...")
+    for key, value in given.items():
+        if value == "???":
+            raise InputError(f"{key} is ???, so it needs a value. Add {key}=...")
     given |= _interpolated_choices(catalogue, given, now)
     picks, values = _split(catalogue, given)
     tree = catalogue.composed(picks) | {"experiment": experiment}
-    _seat_users(tree, values, defaults)
+    _insert_users_classes(tree, values, defaults)
     added = {key for key, setting in settings.items() if setting.axis.adds or key.startswith("launcher.sbatch.")}
     unplaced = {key for key, value in values.items() if not _assign(tree, key, value, key in added)}
     return Draft(tree, settings, _choices(catalogue, tree) | picks, catalogue.written(picks), unplaced)
@@ -156,7 +157,7 @@ def _default_arguments(reference: str, seconds: float | None) -> Tree:
     return part.defaults(reference, seconds) if part.defaults else {}
 
 
-def _seat_users(tree: Tree, values: Tree, defaults: Defaults) -> None:
+def _insert_users_classes(tree: Tree, values: Tree, defaults: Defaults) -> None:
     """Put a user's class in place of the default. An agent's keyword arguments become its settings."""
     for group in PLAYERS:
         if group in values:
@@ -188,7 +189,9 @@ def _check_keys(catalogue: Catalogue, drafts: list[Draft]) -> None:
     for key in sorted(axes.keys() - placed):
         if not axes[key].is_optional:
             error = _unknown_key(catalogue, key, [draft.tree for draft in drafts])
-            raise InputError(f"{axes[key].place}: {error}") if axes[key].place else error
+            if axes[key].place:
+                raise InputError(f"{axes[key].place}: {error}")
+            raise error
 
 
 def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
@@ -199,11 +202,7 @@ def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
             values[key] = value
         elif str(value) in catalogue.options(key):
             picks[key] = str(value)
-        elif (
-            key in MAZES
-            and value
-            and (isinstance(value, list) or not str(value).isidentifier() or Path(value).exists())
-        ):
+        elif key in MAZES and _is_maze_path(value):
             values[f"{key}.path"] = value
         elif isinstance(value, list):
             raise InputError(f"a run has one {key}, not a list. To sweep, write {key}=a,b with -m.")
@@ -212,6 +211,13 @@ def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
     if "test_maze.path" in values:
         picks.setdefault("test_maze", "default")
     return picks, values
+
+
+def _is_maze_path(value: Any) -> bool:
+    """Whether a value that is no option of a maze group is meant as a path, or a list of them."""
+    if not value:
+        return False
+    return isinstance(value, list) or not str(value).isidentifier() or Path(value).exists()
 
 
 def _assign(tree: Tree, key: str, value: Any, adds: bool) -> bool:

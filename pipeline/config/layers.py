@@ -55,7 +55,8 @@ def grids(typed: Layer, multirun: bool, catalogue: Catalogue) -> Iterator[Grid]:
     swept_presets = [axis for axis in start.axes if axis.key == "experiment"]
     for grid in _expanded(start, catalogue, ()):
         grid = _winners(grid)
-        mode = axis.choices[0][MODE] if (axis := grid.last(MODE)) else None
+        mode_axis = grid.last(MODE)
+        mode = mode_axis.choices[0][MODE] if mode_axis else None
         if mode == "RUN" and (multirun or grid.size() > 1):
             raise InputError(f"{MODE}=RUN asks for a single run, but this is a sweep. Leave it out.")
         if (team := grid.last("team")) and team.is_folder and not grid.last("opponent"):
@@ -80,7 +81,8 @@ def _expanded(grid: Grid, catalogue: Catalogue, parents: tuple[str, ...]) -> Ite
         grid = grid.without("params")
         grid.layers.insert(index, parameter_layer(str(params.choices[0]["params"])))
     experiment, grid = grid.last("experiment"), grid.without("experiment")
-    for name in [choice["experiment"] for choice in experiment.choices] if experiment else [None]:
+    names = [choice["experiment"] for choice in experiment.choices] if experiment else [None]
+    for name in names:
         if name is None:
             yield grid
             continue
@@ -145,8 +147,10 @@ def _combined(choices: Sequence[Settings]) -> Settings:
     settings: Settings = {}
     counted: Settings = {}
     for choice in choices:
-        is_count = any(setting.axis.key == GHOST_COUNT for setting in choice.values())
-        (counted if is_count else settings).update(choice)
+        if any(setting.axis.key == GHOST_COUNT for setting in choice.values()):
+            counted.update(choice)
+        else:
+            settings.update(choice)
     # NumberOfGhosts picks AIPac's ghosts only if no others are named.
     settings = counted | settings if "ghosts.count" in counted else settings | counted
     for group in MAZES:

@@ -68,9 +68,10 @@ def parse_axis(override: str, catalogue: Catalogue) -> Axis:
     if not values:
         raise InputError(f"{override} is empty, so there is nothing to run.")
     choices = [settings_of(key, value, catalogue) for value in values]
-    for inner, value in (pair for choice in choices for pair in choice.items()):
-        if SLURM_TEXT.fullmatch(inner) and type(value) in (int, float):
-            raise InputError(f"in a dict, Hydra would make a number of {inner}. Write {inner}=... by itself.")
+    for choice in choices:
+        for inner, value in choice.items():
+            if SLURM_TEXT.fullmatch(inner) and type(value) in (int, float):
+                raise InputError(f"in a dict, Hydra would make a number of {inner}. Write {inner}=... by itself.")
     is_folder = key == "team" and text not in catalogue.options(key) and Path(text).expanduser().is_dir()
     return Axis(name, choices, adds=typed_key.startswith("+"), is_folder=is_folder)
 
@@ -186,7 +187,10 @@ def _split_at_commas(text: str) -> list[str]:
     """Split a text at the commas that are not inside a list or a ${...}."""
     parts, depth = [""], 0
     for character in text:
-        depth += (character in "[{") - (character in "]}")
+        if character in "[{":
+            depth += 1
+        elif character in "]}":
+            depth -= 1
         if character == "," and depth <= 0:
             parts.append("")
         else:

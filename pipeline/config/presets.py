@@ -41,12 +41,15 @@ def read_preset(name: str, catalogue: Catalogue, parents: tuple[str, ...] = ()) 
         series = [placed(_line(line, catalogue)) for line in _checked_lines(lines)]
         own = placed([_body_axis(key, value, catalogue) for key, value in dotted(body, package).items()])
         options = placed([axis for entry in defaults if isinstance(entry, dict) for axis in _options(entry, catalogue)])
-        for entry in defaults if "_self_" in defaults else [*defaults, "_self_"]:
+        if "_self_" not in defaults:
+            defaults = [*defaults, "_self_"]
+        for entry in defaults:
             if entry == "_self_":
                 layers += [options, own]
             elif not isinstance(entry, dict):
                 base = read_preset(_base_name(str(entry), name), catalogue, (*parents, name))
-                layers, series = layers + base.layers, series or base.series
+                layers += base.layers
+                series = series or base.series
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     return Preset(layers, series)

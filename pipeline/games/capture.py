@@ -24,7 +24,7 @@ from pipeline.users.process import UserProcess
 from pipeline.users.team import TeamProcess, check_arguments
 from sim.capture import maps
 from sim.capture.driver import MatchDriver
-from sim.capture.field import SIDES, VERSION, Field, build_field
+from sim.capture.field import RED, SIDES, VERSION, Field, build_field
 from sim.capture.matches import CompiledTeam, Result, play_match
 from sim.capture.rules import TIE
 from sim.chance import Purpose, draw_seeds
@@ -46,12 +46,14 @@ def identify(config: Config) -> Run:
     paths = maze_paths(config.maze)
     if config.maze.count > 1 or len(paths) > 1:
         raise InputError("game=capture plays one map, or with maze=random a new one for each pair of matches.")
-    fixed = () if config.maze.name == "random" else (maps.load_map(paths[0] if paths else config.maze.name),)
-    ignored = [
-        *GAME_GROUPS["pacman"],
-        *["referee"] * (not _has_users(config)),
-        *["rules.noise"] * (not config.rules.sight),
-    ]
+    fixed: tuple[maps.Map, ...] = ()
+    if config.maze.name != "random":
+        fixed = (maps.load_map(paths[0] if paths else config.maze.name),)
+    ignored = list(GAME_GROUPS["pacman"])
+    if not _has_users(config):
+        ignored.append("referee")
+    if not config.rules.sight:
+        ignored.append("rules.noise")
     sources: dict[str, Any] = {"rules": VERSION, "maze": digest(fixed) if fixed else maps.VERSION}
     for role in ROLES:
         sources[role] = part_source(part_of(config, role), getattr(config, role))
@@ -90,9 +92,8 @@ def prepare_teams(run: Run, processes: ExitStack) -> tuple[list[TeamBuilder], Fi
     config, builders, files = run.config, list[TeamBuilder](), Files()
     for role in ROLES:
         if role in run.code:
-            builders.append(
-                TeamProcess(processes.enter_context(UserProcess(run.code[role], MatchService)), config.referee)
-            )
+            process = processes.enter_context(UserProcess(run.code[role], MatchService))
+            builders.append(TeamProcess(process, config.referee))
             continue
         part, options = part_of(config, role), getattr(config, role)
         if part.train:
@@ -104,31 +105,34 @@ def prepare_teams(run: Run, processes: ExitStack) -> tuple[list[TeamBuilder], Fi
 
 def build_teams(builders: list[TeamBuilder], driver: MatchDriver) -> list[Any]:
     """The teams, ready to play on the driver's map."""
-    return [
-        each.attach(driver)
-        if isinstance(each, TeamProcess)
-        else CompiledTeam(each(driver.field), driver.field, driver.match)
-        for each in builders
-    ]
+    teams: list[Any] = []
+    for builder in builders:
+        if isinstance(builder, TeamProcess):
+            teams.append(builder.attach(driver))
+        else:
+            teams.append(CompiledTeam(builder(driver.field), driver.field, driver.match))
+    return teams
 
 
 def map_of(run: Run, seed: int) -> maps.Map:
     """The run's fixed map, or else the random one of this seed."""
-    size = run.config.maze.width or maps.WIDTH, run.config.maze.height or maps.HEIGHT
-    return run.mazes["maze"][0] if run.mazes["maze"] else maps.random_map(seed, *size)
+    if run.mazes["maze"]:
+        return run.mazes["maze"][0]
+    return maps.random_map(seed, run.config.maze.width or maps.WIDTH, run.config.maze.height or maps.HEIGHT)
 
 
 def _matches(run: Run, builders: list[TeamBuilder], first: int) -> Iterator[MatchRow]:
     """Play the matches from number `first` on, and yield the row of each."""
     config, pairs = run.config, (run.config.episodes + 1) // 2
-    seeds, map_seeds = (draw_seeds(config.seed, purpose, pairs).tolist() for purpose in (Purpose.TEST, Purpose.MAZE))
+    seeds = draw_seeds(config.seed, Purpose.TEST, pairs).tolist()
+    map_seeds = draw_seeds(config.seed, Purpose.MAZE, pairs).tolist()
     for number in range(first, config.episodes):
         pair, side = divmod(number, 2)
-        if number == first or (side == 0 and not run.mazes["maze"]):
+        if number == first or (side == RED and not run.mazes["maze"]):
             rows = map_of(run, map_seeds[pair])
             driver = MatchDriver(build_field(rows, config.rules))
             teams = build_teams(builders, driver)
-        red, blue = teams[::-1] if side else teams
+        red, blue = teams if side == RED else teams[::-1]
         if run.code:
             result, faults = referee_match((red, blue), driver, seeds[pair])
         else:
@@ -146,13 +150,20 @@ def match_files(run: Run, log: list[MatchRow]) -> Files:
 def match_row(number: int, result: Result, faults: dict[int, str], seed: int, rows: maps.Map) -> MatchRow:
     """A match as it is logged, from `team`'s side. `faults` has the cause of each forfeit by side."""
     pair, side = divmod(number, 2)
-    causes = {ROLES[colour != side]: cause for colour, cause in faults.items()}
+    roles = {side: "team", 1 - side: "opponent"}
+    causes = {roles[colour]: cause for colour, cause in faults.items()}
+    if result.winner == TIE:
+        outcome = "tie"
+    elif result.winner == side:
+        outcome = "win"
+    else:
+        outcome = "loss"
     return MatchRow(
         match=number,
         pair=pair,
         side=SIDES[side],
-        score=-result.score if side else result.score,
-        result="tie" if result.winner == TIE else "win" if result.winner == side else "loss",
+        score=result.score if side == RED else -result.score,
+        result=outcome,
         moves=len(result.actions),
         forfeit="both" if len(causes) == 2 else next(iter(causes), None),
         cause="; ".join(f"{role}: {cause}" for role, cause in causes.items()) or None,
@@ -168,4 +179,6 @@ def headline(run: Run) -> str:
     results = Counter(map(verdict, log["result"], log["forfeit"]))
     causes = [cause for cause in log["cause"] if cause]
     text = f"{results['win']} won, {results['tie']} tied, {results['loss']} lost"
-    return text + (f"; {len(causes)} by forfeit, first {causes[0]!r}" if causes else "")
+    if causes:
+        text += f"; {len(causes)} by forfeit, first {causes[0]!r}"
+    return text

@@ -22,9 +22,11 @@ Ending = tuple[Run, BaseException | None]  # with its error, if it failed
 
 def play_run(run: Run, command: str, threads: int, **callbacks: Any) -> None:
     """Play a run and write its folder. `callbacks` are those of a `Worker`."""
-    execute(
-        run, command, lambda checkpoint: game_module(run.config).play(run, Worker(checkpoint, threads, **callbacks))
-    )
+
+    def produce(checkpoint: Checkpoint) -> Files:
+        return game_module(run.config).play(run, Worker(checkpoint, threads, **callbacks))
+
+    execute(run, command, produce)
 
 
 def execute(run: Run, command: str, produce: Callable[[Checkpoint], Files]) -> None:
@@ -51,9 +53,8 @@ def execute(run: Run, command: str, produce: Callable[[Checkpoint], Files]) -> N
         (folder / store.TRACEBACK).unlink(missing_ok=True)
         checkpoint = Checkpoint(folder / store.CHECKPOINT)
         try:
-            checksums = {
-                name: store.write_file(folder / name, content) for name, content in produce(checkpoint).items()
-            }
+            files = produce(checkpoint)
+            checksums = {name: store.write_file(folder / name, content) for name, content in files.items()}
         except Unplanned:
             shutil.rmtree(folder)  # its identity is wrong, and the next plan gives it another
             raise

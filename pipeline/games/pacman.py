@@ -31,7 +31,8 @@ from sim.mazes.layout import Layout
 from sim.pacman import episodes
 from sim.pacman.world import VERSION, World, build_world
 
-BATCH_SECONDS, LARGEST_BATCH = 0.1, 256
+BATCH_SECONDS = 0.1  # a batch of test episodes that is quicker than this is doubled
+MAX_BATCH = 256
 MAX_TEST_TICKS = 1_000_000_000  # each is a byte of the log
 MAX_TILES = 500_000  # of all random mazes of a run
 
@@ -64,7 +65,9 @@ def identify(config: Config) -> Run:
 def _fixed_layouts(group: str, choice: MazeChoice) -> tuple[Layout, ...]:
     """The mazes that a choice names; none if they are random."""
     check_maze_choice(group, choice)
-    return tuple(map(read_maze, maze_paths(choice))) or (() if choice.name == "random" else _bundled(choice.name))
+    if paths := maze_paths(choice):
+        return tuple(map(read_maze, paths))
+    return () if choice.name == "random" else _bundled(choice.name)
 
 
 def _maze_group(config: Config, phase: str) -> str:
@@ -76,10 +79,11 @@ def layouts_of(run: Run, phase: str) -> tuple[Layout, ...]:
     group = _maze_group(run.config, phase)
     choice = getattr(run.config, group)
     seeds = draw_seeds(run.config.seed, Purpose.MAZE, choice.count, batch=int(group == "test_maze")).tolist()
-    size = choice.width or generator.WIDTH, choice.height or generator.HEIGHT
-    if choice.count > 1 and choice.count * size[0] * size[1] > MAX_TILES:
+    width = choice.width or generator.WIDTH
+    height = choice.height or generator.HEIGHT
+    if choice.count > 1 and choice.count * width * height > MAX_TILES:
         raise InputError(f"{group}.count mazes of that size have more than the limit of {MAX_TILES:,} tiles.")
-    return run.mazes[group] or tuple(generator.random_maze(seed, *size) for seed in seeds)
+    return run.mazes[group] or tuple(generator.random_maze(seed, width, height) for seed in seeds)
 
 
 def dry_run(run: Run) -> None:
@@ -140,9 +144,8 @@ def _player(run: Run, layouts: tuple[Layout, ...], world: World, champion: Any) 
     """A function that plays episodes with the run's agent. A user's agent has its process for as long as this lasts."""
     config = run.config
     if "agent" in run.code:
-        with UserProcess(
-            run.code["agent"], users_agent.EpisodeService, layouts, config.rules, config.ghosts
-        ) as process:
+        snapshot = run.code["agent"]
+        with UserProcess(snapshot, users_agent.EpisodeService, layouts, config.rules, config.ghosts) as process:
             yield partial(users_agent.play, process, config.answer_seconds, world)
     else:
         yield partial(episodes.play, part_of(config, "agent").build(champion or config.agent, world), world)
@@ -169,7 +172,8 @@ def _test_batches(config: Config, world: World, play_batch: PlayBatch, first: in
         batch, started = episode_seeds[first : first + size], time.monotonic()
         yield episode_rows(world, "test", None, batch, play_batch(batch), first=first)
         first += size
-        size = min(2 * size, LARGEST_BATCH) if time.monotonic() - started < BATCH_SECONDS else size
+        if time.monotonic() - started < BATCH_SECONDS:
+            size = min(2 * size, MAX_BATCH)
 
 
 def headline(run: Run) -> str:

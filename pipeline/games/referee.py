@@ -6,9 +6,12 @@ from typing import Any
 from pipeline.users.team import Forfeit, TeamProcess
 from sim.actions import ACTION_NAMES
 from sim.capture.driver import MatchDriver
+from sim.capture.field import BLUE, RED
 from sim.capture.matches import Result, to_text
 from sim.capture.rules import TIE
 from sim.directions import has
+
+FORFEIT_POINTS = 1  # by which a team loses a match that it forfeits
 
 
 def referee_match(teams: Sequence[Any], driver: MatchDriver, seed: int) -> tuple[Result, dict[int, str]]:
@@ -38,7 +41,10 @@ def referee_match(teams: Sequence[Any], driver: MatchDriver, seed: int) -> tuple
     for team in teams:
         if isinstance(team, TeamProcess):
             team.finish()
-    if faults:
-        winner = TIE if len(faults) == 2 else 1 - min(faults)
-        score = 0 if winner == TIE else 1 - 2 * winner
+    if len(faults) == 2:
+        winner, score = TIE, 0
+    elif RED in faults:
+        winner, score = BLUE, -FORFEIT_POINTS
+    elif BLUE in faults:
+        winner, score = RED, FORFEIT_POINTS
     return Result(winner, score, to_text(actions)), faults

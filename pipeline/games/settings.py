@@ -21,7 +21,9 @@ def ignored_settings(config: Config) -> set[str]:
     ignored |= {f"inputs.{name}" for name in config.inputs.__struct_fields__} - set(part_of(config, "ai").reads)
     ignored |= {f"evolution.{name}" for name in unread_settings(config)}
     ignored |= {f"ai.{name}" for name in BUDGETS}  # evolution.generations has the one that counts
-    return ignored if config.ghosts.count else ignored | set(NEEDS_GHOSTS)
+    if not config.ghosts.count:
+        ignored.update(NEEDS_GHOSTS)
+    return ignored
 
 
 def idle_settings(config: Config) -> set[str]:

@@ -118,7 +118,8 @@ def check_maze_choice(group: str, choice: MazeChoice) -> None:
 
 def maze_paths(choice: MazeChoice) -> list[Path]:
     """The files or folders that a choice of maze names, if any."""
-    return [Path(path).expanduser() for path in ([choice.path] if isinstance(choice.path, str) else choice.path or [])]
+    paths = [choice.path] if isinstance(choice.path, str) else choice.path
+    return [Path(path).expanduser() for path in paths or []]
 
 
 def _maze_name(path: Path) -> str:

@@ -30,7 +30,9 @@ class Namesake(NamedTuple):
 
 def to_text(value: Any) -> str:
     """A value as it is typed on the command line."""
-    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if value is None:
+        return "null"
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def counted(count: int, noun: str) -> str:
@@ -85,8 +87,9 @@ def completed(rows: Sequence[Settings]) -> list[dict[str, Any]]:
     keys: dict[Hashable, dict[str, None]] = defaultdict(dict)
     groups = [dict.fromkeys(map(group_of, row)) for row in rows]
     for row in rows:
-        for key in (key for key in row if "." in key):
-            keys[_kind(row, group_of(key))][key] = None
+        for key in row:
+            if "." in key:
+                keys[_kind(row, group_of(key))][key] = None
     return [
         {key: _defaults(row["game"], group).get(key, "default") for group in own for key in keys[_kind(row, group)]}
         | dict(row)
@@ -100,13 +103,8 @@ def _kind(row: Settings, group: str) -> Hashable:
     if group == "rules":
         return group, row["game"], has_ghosts, bool(row.get("rules.sight"))
     if group in ("inputs", "control", "evolution"):
-        return (
-            group,
-            row.get("agent"),
-            row.get("ai"),
-            has_ghosts,
-            bool(row.get("evolution.fitness") or row.get("evolution.penalize_links")),
-        )
+        drops_clone_penalty = bool(row.get("evolution.fitness") or row.get("evolution.penalize_links"))
+        return group, row.get("agent"), row.get("ai"), has_ghosts, drops_clone_penalty
     return group, row.get(group)
 
 
@@ -142,9 +140,10 @@ def _game(settings: Settings, sources: Mapping[str, Any], has_test_maze: bool) -
     """The settings and versions that make up a run's game, with each maze as a `Namesake`."""
     game = {key: value for key, value in settings.items() if group_of(key) in ("game", *GAME_GROUPS)}
     game |= {f"{group}.version": sources[group] for group in ("rules", "ghosts") if group in sources}
-    for group in (group for group in MAZE_GROUPS if group in game):
-        path = game.pop(f"{group}.path", None)
-        game[group] = Namesake(game[group], sources.get(group), path if isinstance(path, str) else None)
+    for group in MAZE_GROUPS:
+        if group in game:
+            path = game.pop(f"{group}.path", None)
+            game[group] = Namesake(game[group], sources.get(group), path if isinstance(path, str) else None)
     if has_test_maze and "test_maze" not in game:  # it was tested on its own maze
         game |= {f"test_{key}": value for key, value in game.items() if group_of(key) == "maze"}
         if settings["maze"] == "random":  # test_maze=random draws other mazes than maze=random does

@@ -42,14 +42,14 @@ def verdict(result: str, forfeit: str | None, role: str = "team") -> str:
 
 def team_names(pairings: Sequence[Pairing]) -> list[tuple[str, str]]:
     """The two teams of each pairing. Namesakes are told apart by their files, versions and settings."""
-    seats = [(pairing, role) for pairing in pairings for role in ROLES]
-    names = told_apart(
-        [Namesake(each.settings[role], each.sources[role], each.paths.get(role)) for each, role in seats]
-    )
-    options = [
-        {key.partition(".")[2]: value for key, value in each.settings.items() if key.startswith(f"{role}.")}
-        for each, role in seats
-    ]
+    teams = []
+    options = []
+    for pairing in pairings:
+        settings = pairing.settings
+        for role in ROLES:
+            teams.append(Namesake(settings[role], pairing.sources[role], pairing.paths.get(role)))
+            options.append({key.partition(".")[2]: settings[key] for key in settings if key.startswith(f"{role}.")})
+    names = told_apart(teams)
     namesakes = defaultdict(list)
     for name, own in zip(names, options):
         namesakes[name].append(own)
@@ -92,7 +92,8 @@ def standings(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
             for role, name in zip(ROLES, meeting.teams):
                 for result, forfeit in zip(pairing.results, pairing.forfeits):
                     tallies[name][verdict(result, forfeit, role)] += 1
-                    tallies[name]["forfeit"] += forfeit in (role, "both")
+                    if forfeit in (role, "both"):
+                        tallies[name]["forfeit"] += 1
         game = meetings[0].game
         rows += [row | {key: to_text(game.get(key, "-")) for key in game_keys} for row in _ranked(tallies)]
     return rows

@@ -27,7 +27,8 @@ class Recording:
         self.folder = folder
         if not (folder / store.RECORD).exists():
             runs = sorted(path.parent for path in folder.glob(f"*/{store.RECORD}"))
-            raise InputError(f"{folder} is not the folder of a run." + (f" Try {runs[0]}" if runs else ""))
+            hint = f" Try {runs[0]}" if runs else ""
+            raise InputError(f"{folder} is not the folder of a run.{hint}")
         self.record = store.read_record(folder)
         if self.record.status != "finished":
             raise InputError(f"{folder} is not finished.")
@@ -45,7 +46,8 @@ class Recording:
         name, schema = (store.MATCHES_FILE, MATCHES) if self.is_capture else (store.EPISODES_FILE, EPISODES)
         log = store.read_log(self.folder / name, schema.names)
         for column, value in wanted.items():
-            log = log if value is None else log.filter(pc.equal(log[column], value))
+            if value is not None:
+                log = log.filter(pc.equal(log[column], value))
         return log.to_pylist()
 
     def pick(self, number: int | None = None, phase: str | None = None, generation: int | None = None) -> Row:
@@ -55,7 +57,7 @@ class Recording:
         phase = phase or ("test" if generation is None else "train")
         wanted = {"match": number} if self.is_capture else {"episode": number, "phase": phase, "generation": generation}
         if rows := self.rows(**wanted):
-            return max(rows, key=lambda row: (row["score"], row["generation"] or 0) if "phase" in row else row["score"])
+            return max(rows, key=lambda row: (row["score"], row.get("generation") or 0))
         asked = ", ".join(f"{column} {value}" for column, value in wanted.items() if value is not None)
         raise InputError(f"{self.folder} has nothing logged with {asked}. Numbers start from 0.")
 

@@ -34,7 +34,9 @@ def report_idle(keys: list[str]) -> None:
 
 
 def _affects(key: str, run: Run) -> bool:
-    group, name, *_ = [*key.split("."), "name"]
+    """Whether a key, or a whole group, makes a difference to a run."""
+    group, *rest = key.split(".")
+    name = rest[0] if rest else "name"
     values = msgspec.to_builtins(getattr(run.config, group))
     if group == "answer_seconds":
         return bool(run.code.keys() & {"agent", "fitness"})

@@ -12,6 +12,7 @@ from pipeline.results.identity import Run
 from sim.program import die_with_parent
 
 REFRESH_SECONDS = 0.2
+RUNS_PER_WORKER = 8  # that the pool holds at a time
 
 Show = Callable[[float], Any]
 
@@ -49,7 +50,7 @@ def _pooled(runs: Sequence[Run], command: str, cores: int, show: Show) -> Genera
     pool, ended = ProcessPool(workers, initializer=_start_worker, initargs=[shares]), 0
     try:
         while waiting or active:
-            while waiting and len(active) < 8 * workers:
+            while waiting and len(active) < RUNS_PER_WORKER * workers:
                 index, run = waiting.pop()
                 active[pool.schedule(_work, [index, run, command, cores // workers])] = index
             for future in wait(active, REFRESH_SECONDS, FIRST_COMPLETED).done:
@@ -70,4 +71,7 @@ def _start_worker(shares: Any) -> None:
 
 
 def _work(index: int, run: Run, command: str, threads: int) -> None:
-    play_run(run, command, threads, progress=lambda share: _shares.__setitem__(index, share))
+    def progress(share: float) -> None:
+        _shares[index] = share
+
+    play_run(run, command, threads, progress=progress)

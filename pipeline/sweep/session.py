@@ -103,14 +103,15 @@ def _play(planner: Planner, plan: Plan, launch: Callable[[list[Run]], Iterator[E
 def _only_launcher(configs: Sequence[Config]) -> Launcher:
     """The launcher that all runs share. A sweep that asks for two is refused."""
     first = configs[0].launcher
-    for other in (config.launcher for config in configs if config.launcher != first):
-        name = next(name for name in first.__struct_fields__ if getattr(first, name) != getattr(other, name))
-        key = "launcher" if name == "name" else f"launcher.{name}"
-        raise InputError(
-            f"a sweep has one launcher, but its runs ask for {key}={getattr(first, name)} and "
-            f"{key}={getattr(other, name)}. Type one {key}= for them all, or give each its own command."
-        )
-    return first
+    other = next((config.launcher for config in configs if config.launcher != first), None)
+    if other is None:
+        return first
+    name = next(name for name in first.__struct_fields__ if getattr(first, name) != getattr(other, name))
+    key = "launcher" if name == "name" else f"launcher.{name}"
+    raise InputError(
+        f"a sweep has one launcher, but its runs ask for {key}={getattr(first, name)} and "
+        f"{key}={getattr(other, name)}. Type one {key}= for them all, or give each its own command."
+    )
 
 
 def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any) -> Iterator[Ending]:
@@ -172,7 +173,8 @@ def _name_damaged(pending: Sequence[Run]) -> None:
 
 def _name_rewritten(runs: Sequence[Run]) -> None:
     """Warn of each file that users' code both reads and has changed."""
-    for snapshot in {each.digest: each for run in runs for each in run.code.values()}.values():
+    snapshots = {snapshot.digest: snapshot for run in runs for snapshot in run.code.values()}
+    for snapshot in snapshots.values():
         for path in snapshot.rewritten():
             warn(
                 f"{snapshot.options.name} has changed {path}, which it also reads. Every episode read one version "
@@ -200,5 +202,8 @@ def _result(run: Run) -> str:
 def _failure(run: Run, error: BaseException) -> str:
     """A failed run's line, with the path of its traceback."""
     cause = str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
-    where = run.folder / store.TRACEBACK
-    return f"  {run.folder.name}: FAILED: {cause}" + (f"\n    traceback: {where}" if where.exists() else "")
+    line = f"  {run.folder.name}: FAILED: {cause}"
+    traceback = run.folder / store.TRACEBACK
+    if traceback.exists():
+        line += f"\n    traceback: {traceback}"
+    return line

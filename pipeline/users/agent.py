@@ -47,7 +47,8 @@ class EpisodeService:
                 self.shown.memory[:] = driver.game.memory
                 self.shown.status["random"] = 0
                 actions.append(_direction(player.choose(view)))
-                if driver.step(actions[-1])[-1]:
+                *_, end = driver.step(actions[-1])
+                if end:
                     return driver.game.status.tobytes(), bytes(actions)
         finally:
             code.remark = f" (on tick {view.tick + 1})"

@@ -46,7 +46,9 @@ class Usage(NamedTuple):
     def read(self) -> dict[Use, set[Path]]:
         """The logged paths, by use."""
         paths: dict[Use, set[Path]] = {use: set() for use in get_args(Use)}
-        for line in self.log.read_bytes().splitlines() if self.log.exists() else ():
+        if not self.log.exists():
+            return paths
+        for line in self.log.read_bytes().splitlines():
             with contextlib.suppress(ValueError):  # a damaged line is found out again by the next run
                 use, path = msgspec.json.decode(line, type=tuple[Use, str])
                 paths[use].add(Path(os.path.normpath(self.folder / path)))

@@ -4,7 +4,7 @@ import random
 from functools import cached_property
 from typing import NamedTuple
 
-from sim.actions import MOVE_NAMES
+from sim.actions import MOVE_NAMES, STILL
 from sim.jit import Array
 from sim.mazes.distances import FAR, food_distances, food_positions, position_distances
 from sim.mazes.layout import Point
@@ -13,6 +13,7 @@ from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
 
 _MODES = tuple(mode.name.lower() for mode in Mode)
+# The names of the moves in each bit mask of directions.
 _EXITS = tuple(tuple(move for way, move in enumerate(MOVE_NAMES) if exits >> way & 1) for exits in range(16))
 
 
@@ -30,7 +31,9 @@ class MazeView:
     def __init__(self, world: World) -> None:
         self.world, spots = world, world.maze.spots
         self.points: list[Point] = spots[["x", "y"]].tolist()
-        self.exits, self.next, self.local = (spots[name].tolist() for name in ("exits", "next", "local"))
+        self.exits = spots["exits"].tolist()
+        self.next = spots["next"].tolist()
+        self.local = spots["local"].tolist()
         self.numbers = [
             {self.points[at]: at for at in range(board.first, board.first + board.positions)}
             for board in world.maze.boards
@@ -95,7 +98,8 @@ class GameView:
     @property
     def heading(self) -> str | None:
         """The direction of Pac-Man's last step, or None."""
-        return (*MOVE_NAMES, None)[self._pacman["heading"]]
+        heading = self._pacman["heading"]
+        return None if heading == STILL else MOVE_NAMES[heading]
 
     @property
     def legal_moves(self) -> tuple[str, ...]:

@@ -30,7 +30,9 @@ from pipeline.users.snapshots import Snapshot
 DONE = 77  # the exit code of a fork that has done its work, and not met an os._exit of the user's
 SLOW_LOAD_SECONDS = 0.2
 PULSE_BYTES = 16  # two numbers: the calls so far, and the id of the process that makes them
-LONGEST_MESSAGE, LONGEST_TRACEBACK = 1000, 20_000  # characters
+CALLS, PROCESS_ID = 0, 1  # their places in the pulse
+MAX_MESSAGE = 1000  # characters
+MAX_TRACEBACK = 20_000  # characters
 
 # The service's method or None, its arguments, and whether that ends the round. It holds none of paclab's
 # classes, since a user's module may have taken the name of paclab's.
@@ -72,7 +74,7 @@ class Code:
 
     def load(self) -> None:
         """Run the user's file. If that fails, the error is kept for the next call to raise."""
-        self.pulse[1] = os.getpid()
+        self.pulse[PROCESS_ID] = os.getpid()
         try:
             self.loaded, self.failure = self.loader.load(), None
         except (Exception, SystemExit) as error:
@@ -84,7 +86,7 @@ class Code:
 
     def beat(self) -> None:
         """Show the run that the code has answered, and is being asked again."""
-        self.pulse[0] += 1
+        self.pulse[CALLS] += 1
 
 
 def main(pipe: int, lifeline: int) -> None:
@@ -125,7 +127,7 @@ def _serve_run(connection: Connection, start: Start, service: Any) -> None:
         code.overlay.settle()
         code.overlay.flush()
         if (fork := os.fork()) == 0:
-            code.pulse[1] = os.getpid()
+            code.pulse[PROCESS_ID] = os.getpid()
             _serve_round(connection, request, service, code)
             os._exit(DONE)
         _wait_for(fork)
@@ -176,8 +178,8 @@ def _call(method: Callable[..., Any], arguments: tuple[Any, ...], code: Code) ->
             raise code.failure
         return Reply("value", method(code, *arguments))
     except (Exception, SystemExit) as error:
-        message = code.loader.blame(error)[:LONGEST_MESSAGE] + code.remark
-        return Reply("error", _printable(message), _printable(traceback.format_exc()[-LONGEST_TRACEBACK:]))
+        message = code.loader.blame(error)[:MAX_MESSAGE] + code.remark
+        return Reply("error", _printable(message), _printable(traceback.format_exc()[-MAX_TRACEBACK:]))
 
 
 def _printable(text: str) -> str:

@@ -99,7 +99,8 @@ class Loader:
         places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         text = str(error)
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
-            places, text = [*places, (error.filename, error.lineno)], error.msg
+            places.append((error.filename, error.lineno))
+            text = error.msg
         own = [f"{file}, line {line}" for file, line in places if Path(file) in self.overlay.copies]
         return f"{own[-1] if own else self.snapshot.file}: {type(error).__name__}: {text}"
 

@@ -3,9 +3,9 @@
 import inspect
 from typing import Any
 
-from pipeline.users.host import LONGEST_MESSAGE, Code
+from pipeline.users.host import MAX_MESSAGE, Code
 from pipeline.users.loading import seed_global_streams
-from pipeline.users.match_view import Board, MatchView, Moment
+from pipeline.users.match_view import MapTables, MatchView, Observation
 from sim.actions import ACTION_NAMES
 
 
@@ -20,17 +20,15 @@ class MatchService:
             return str(error)
         return None
 
-    def reset(self, code: Code, board: tuple[Any, ...], side: int, seed: int) -> None:
+    def reset(self, code: Code, tables: tuple[Any, ...], side: int, seed: int) -> None:
         """Start a match on one side of a map."""
-        self.view = MatchView(Board(*board), side, seed_global_streams(seed))
+        self.view = MatchView(MapTables(*tables), side, seed_global_streams(seed))
         self.team = code.create()
 
-    def choose(self, code: Code, moment: tuple[Any, ...]) -> int | str:
+    def choose(self, code: Code, observation: tuple[Any, ...]) -> int | str:
         """Ask the team for a move. Returns the action's number, or else what the team returned, as text."""
-        self.view._moment = Moment(*moment)
+        self.view._observation = Observation(*observation)
         move = self.team.choose(self.view)
-        return (
-            ACTION_NAMES.index(move)
-            if isinstance(move, str) and move in ACTION_NAMES
-            else ascii(move)[:LONGEST_MESSAGE]
-        )
+        if isinstance(move, str) and move in ACTION_NAMES:
+            return ACTION_NAMES.index(move)
+        return ascii(move)[:MAX_MESSAGE]

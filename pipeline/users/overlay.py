@@ -68,7 +68,8 @@ class Overlay:
     def open(self, file: Any, mode: str = "r", *arguments: Any, **keywords: Any) -> Any:
         """Open a file as the built-in `open` does, but give a reader the snapshot's copy."""
         if not set(mode) <= set("rbt"):
-            self.writers.add(writer := _open(file, mode, *arguments, **keywords))
+            writer = _open(file, mode, *arguments, **keywords)
+            self.writers.add(writer)
             return writer
         path = _absolute(file)
         if path and path in self.copies and not self._is_created(path):

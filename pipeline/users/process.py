@@ -25,6 +25,8 @@ from sim.errors import InputError
 
 NOTICE_SECONDS = 10  # without an answer, after which the user is told
 EXIT_SECONDS = 5  # for the code's exit handlers
+STACK_POLLS = 20  # looks for the stack that the code was asked to write
+STACK_POLL_SECONDS = 0.05
 _HOST = "import sys; sys.path.append(sys.argv[3]); import pipeline.users.host as h; h.main(*map(int, sys.argv[1:3]))"
 
 
@@ -74,7 +76,8 @@ class UserProcess:
     def __init__(self, snapshot: Snapshot, service: Callable[..., Any], *arguments: Any) -> None:
         self.snapshot, self.service, self.arguments = snapshot, service, arguments
         self.host: Host | None = None
-        self.is_in_round = self.has_told = False
+        self.is_in_round = False
+        self.has_told = False
 
     def __enter__(self) -> "UserProcess":
         return self
@@ -133,8 +136,12 @@ class UserProcess:
         """
         step, calls, silence = min(seconds or 1, 1) / 4, None, 0.0
         while not host.pipe.poll(step):
-            before, (calls, _) = calls, self._pulse()
-            silence = silence + step if before in (None, calls) else 0.0
+            before = calls
+            calls, _ = self._pulse()
+            if before in (None, calls):
+                silence += step
+            else:
+                silence = 0.0
             if seconds and silence >= seconds:
                 message = f"{self._place()}: no answer within {seconds:g} s"
                 self._stop()
@@ -151,11 +158,12 @@ class UserProcess:
         """The user's own line that the code is on."""
         self.pulse.truncate(PULSE_BYTES)
         with contextlib.suppress(ProcessLookupError):
-            if process := self._pulse()[1]:
-                os.kill(process, signal.SIGUSR1)
+            _, process_id = self._pulse()
+            if process_id:
+                os.kill(process_id, signal.SIGUSR1)
         own = {str(path).encode("ascii", "backslashreplace").decode(): path for path in self.snapshot.copies}
-        for _ in range(20):
-            time.sleep(0.05)
+        for _ in range(STACK_POLLS):
+            time.sleep(STACK_POLL_SECONDS)
             stack = Path(self.pulse.name).read_bytes()[PULSE_BYTES:].decode()
             for file, line in re.findall(r'File "(.*)", line (\d+) ', stack):
                 if file in own:

@@ -30,7 +30,8 @@ from sim.errors import InputError
 
 MAX_FILES = 10_000  # of one snapshot
 COPIED_BYTES = 500 * 10**6  # of one snapshot; its largest files past that are known by their size and time alone
-RESERVE_FILES, RESERVE_BYTES = 500, 20 * 10**6  # of a folder's other files, which are copied just in case
+RESERVE_FILES = 500  # of a folder's other files, which are copied just in case
+RESERVE_BYTES = 20 * 10**6  # of those files in all
 USAGE_FOLDER = ".usage"  # in the results folder
 
 Seen = dict[Use, set[Path]]
@@ -195,8 +196,10 @@ def _texts(value: Any) -> Iterator[str]:
     """The strings in a value, however deep in its lists and dicts."""
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from _texts(list(value.values()))
+    elif isinstance(value, list):
+        for each in value:
             yield from _texts(each)
 
 

@@ -8,7 +8,7 @@ from pipeline.config.schema import Referee
 from pipeline.references import UserOptions
 from pipeline.users.loading import own_seed
 from pipeline.users.match_service import MatchService
-from pipeline.users.match_view import Board, Moment
+from pipeline.users.match_view import MapTables, Observation
 from pipeline.users.process import CodeFailed, NoAnswer, UserProcess
 from pipeline.users.snapshots import Snapshot
 from sim.actions import ACTION_NAMES
@@ -39,10 +39,17 @@ class TeamProcess:
         """Get the team ready to play a side in the match with this seed."""
         self.finish()
         field = self.driver.field
-        cells, (width, height) = field.cells, field.grid.shape
-        tables = cells[["x", "y"]].tolist(), int(field.halves[1]), cells["next"].tolist(), field.distances.tobytes()
-        board = Board(width, height, *tables, int(field.rules.max_moves))
-        self._ask("reset", tuple(board), side, own_seed(side_seed(seed, side)), seconds=self.referee.setup_seconds)
+        width, height = field.grid.shape
+        tables = MapTables(
+            width=width,
+            height=height,
+            points=field.cells[["x", "y"]].tolist(),
+            reds=int(field.halves[1]),
+            next=field.cells["next"].tolist(),
+            distances=field.distances.tobytes(),
+            max_moves=int(field.rules.max_moves),
+        )
+        self._ask("reset", tuple(tables), side, own_seed(side_seed(seed, side)), seconds=self.referee.setup_seconds)
 
     def choose(self) -> int:
         """Send the team what its mover sees, and return its action. Raises `Forfeit` if it gives none."""
@@ -53,10 +60,10 @@ class TeamProcess:
             (cell if seen else None, heading, invading, scared, carrying, noisy_distance if hides else None)
             for cell, heading, scared, carrying, _, noisy_distance, invading, seen in view.players.tolist()
         ]
-        moment = Moment(
+        observation = Observation(
             mover, int(view.status.score), int(view.status.moves), players, view.dots.tobytes(), view.capsules.tobytes()
         )
-        move = self._ask("choose", tuple(moment), seconds=self.referee.move_seconds)
+        move = self._ask("choose", tuple(observation), seconds=self.referee.move_seconds)
         if move not in range(len(ACTION_NAMES)):
             raise Forfeit(f"illegal move: {move}")
         return int(move)
@@ -75,7 +82,8 @@ class TeamProcess:
             return self.process.ask(method, *arguments, seconds=seconds)
         except CodeFailed as error:
             cause = str(error).replace(f"{self.process.snapshot.folder}{os.sep}", "")
-            raise Forfeit(f"{'timeout' if isinstance(error, NoAnswer) else 'error'}: {cause}") from None
+            kind = "timeout" if isinstance(error, NoAnswer) else "error"
+            raise Forfeit(f"{kind}: {cause}") from None
 
 
 def check_arguments(snapshot: Snapshot, referee: Referee) -> None:

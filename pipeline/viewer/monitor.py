@@ -22,10 +22,16 @@ from sim.pacman.driver import Driver
 from sim.pacman.episodes import draw_episode_seeds, play
 from sim.pacman.world import build_world
 
-PANEL = (470, 600)
-CURVE, SPECIES, NETWORK = pygame.Rect(52, 66, 400, 180), pygame.Rect(12, 292, 440, 18), pygame.Rect(22, 350, 380, 236)
+PANEL = (470, 600)  # pixels
+# Where each chart lies in the panel.
+CURVE = pygame.Rect(52, 66, 400, 180)
+SPECIES = pygame.Rect(12, 292, 440, 18)
+NETWORK = pygame.Rect(22, 350, 380, 236)
+BEST, MEAN, CHAMPION = range(3)  # the columns of `Update.curve`
+BORDER_COLOUR = (40, 44, 66)
 SLEEPING_RATE = 20  # looks at the keys a second
-SPEED = 2
+SPEED = 2  # of the champion's game, as a multiple of the normal one
+EPISODES = 100  # that the champion plays in turn
 
 
 class Monitor:
@@ -33,20 +39,22 @@ class Monitor:
 
     def __init__(self, config: Config, layouts: Sequence[Layout]) -> None:
         self.layouts, self.world = layouts, build_world(layouts, config.rules, config.ghosts)
-        self.episode_seeds = cycle(draw_episode_seeds(self.world, config.seed, Purpose.VALIDATION, 100).reshape(-1, 1))
+        episode_seeds = draw_episode_seeds(self.world, config.seed, Purpose.VALIDATION, EPISODES)
+        self.episode_seeds = cycle(episode_seeds.reshape(-1, 1))
         Driver(self.world)  # compiled now, so that B answers at once
         room = screen_room()
-        self.painter = Painter([pacman_stage(layout) for layout in layouts], (room[0] - PANEL[0], PANEL[1]), 17)
-        self.picture = pygame.Surface(
-            (PANEL[0] + self.painter.surface.width, max(PANEL[1], self.painter.surface.height))
-        )
+        stages = [pacman_stage(layout) for layout in layouts]
+        self.painter = Painter(stages, (room[0] - PANEL[0], PANEL[1]), largest_tile=17)
+        width, height = self.painter.surface.size
+        self.picture = pygame.Surface((PANEL[0] + width, max(PANEL[1], height)))
         self.picture.fill(NIGHT)
         self.window = Window(self.picture.size, "paclab monitor")
         self.curve: list[tuple[float, float, float]] = []
         self.update: Update | None = None
         self.trajectory: PacManTrajectory | None = None
-        self.is_active, self.clock = True, 0.0
-        self.switch()
+        self.clock = 0.0  # in frames of the trajectory
+        self.is_active = True
+        self.switch()  # it starts asleep
 
     def switch(self) -> None:
         """Switch the champion's game on or off."""
@@ -67,9 +75,8 @@ class Monitor:
             self.trajectory.replay(outcomes.actions_as_text(0, 0, outcomes.status[0, 0].tick))
         self.clock += seconds * self.trajectory.rate * SPEED
         frame = min(int(self.clock) + 1, self.trajectory.last)
-        self.picture.blit(
-            self.painter.paint(self.trajectory.moment(frame, min(self.clock + 1 - frame, 1))), (PANEL[0], 0)
-        )
+        scene = self.trajectory.moment(frame, min(self.clock + 1 - frame, 1))
+        self.picture.blit(self.painter.paint(scene), (PANEL[0], 0))
 
     def show_update(self, update: Update) -> None:
         """Take in an update, and draw the panel again."""
@@ -77,9 +84,9 @@ class Monitor:
         self.curve += update.curve
         panel = self.picture.subsurface((0, 0), PANEL)
         panel.fill(NIGHT)
-        text = (
-            f"generation {len(self.curve) - 1}   champion {self.curve[-1][2]:.0f}{'   finished' * update.is_finished}"
-        )
+        text = f"generation {len(self.curve) - 1}   champion {self.curve[-1][CHAMPION]:.0f}"
+        if update.is_finished:
+            text += "   finished"
         write(panel, text, 28, WHITE, topleft=(12, 10))
         self._draw_curve(panel)
         self._draw_species(panel, update.species)
@@ -89,15 +96,13 @@ class Monitor:
         shown = np.array([self.curve[int(at)] for at in np.linspace(0, len(self.curve) - 1, CURVE.width)])
         ceiling = self.world.ceiling(0)
         top = max(ceiling, shown.max())
-        pygame.draw.rect(panel, (40, 44, 66), CURVE, 1)
+        pygame.draw.rect(panel, BORDER_COLOUR, CURVE, 1)
         for level in (0, ceiling):
-            write(
-                panel, str(level), 18, GREY, midright=(CURVE.left - 4, y := CURVE.bottom - level / top * CURVE.height)
-            )
+            y = CURVE.bottom - level / top * CURVE.height
+            write(panel, str(level), 18, GREY, midright=(CURVE.left - 4, y))
             pygame.draw.line(panel, GREY, (CURVE.left, y), (CURVE.right, y))
-        for place, (column, name, colour, width) in enumerate(
-            ((1, "mean", GREY, 1), (0, "best", SKY, 1), (2, "champion", YELLOW, 3))
-        ):
+        lines = ((MEAN, "mean", GREY, 1), (BEST, "best", SKY, 1), (CHAMPION, "champion", YELLOW, 3))
+        for place, (column, name, colour, width) in enumerate(lines):
             heights = CURVE.bottom - shown[:, column] / top * CURVE.height
             pygame.draw.lines(panel, colour, False, list(enumerate(heights.tolist(), CURVE.left)), width)
             label = write(panel, name, 18, colour, topleft=(CURVE.left + 24 + 90 * place, 44))

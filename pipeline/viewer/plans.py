@@ -19,7 +19,8 @@ from sim.pacman.world import Brain, World
 from sim.parts import overrides
 
 STEPS_PER_SECOND = 5
-CLAIMED, OPEN, CLOSED, PATH = range(1, 5)
+PAUSE_SECONDS = 0.5  # a frame that is shown for longer is taken to be paused
+UNMARKED, CLAIMED, OPEN, CLOSED, PATH = range(5)  # what a search has made of a position
 
 View = Callable[[int, float], Explanation]  # is given the frame, and the seconds that it has been shown for
 
@@ -67,6 +68,7 @@ class GhostPlans:
             kinds, _ = self._searched(index, len(self.world.maze.spots))
             if not self.plan_together:
                 _follow_table(self.distances, self.world, self.game, index, kinds)
+            # Each ghost's path is shifted a little, so that those along one corridor all show.
             path = centres(self.world, np.flatnonzero(kinds == PATH)) + 0.3 * index - 0.45
             marks.append(Mark("squares", path, GHOST_COLOURS[index], 0.32))
         return Explanation(marks, self.world.brain.describe_paths())
@@ -79,8 +81,8 @@ class GhostPlans:
         index = max(hunters, key=lambda index: distances[spots[self.game.ghosts[index].position].local])
         kinds, steps = self._searched(index, len(spots))
         step = steps
-        if seconds > 0.5:  # the game is paused
-            step = min(1 + int((seconds - 0.5) * STEPS_PER_SECOND), steps)
+        if seconds > PAUSE_SECONDS:
+            step = min(1 + int((seconds - PAUSE_SECONDS) * STEPS_PER_SECOND), steps)
             kinds, _ = self._searched(index, step)
         looks = {CLAIMED: (WHITE, 0.2), CLOSED: (VERMILION, 0.55), OPEN: (GREEN, 0.35), PATH: (SKY, 0.9)}
         marks = [
@@ -95,21 +97,21 @@ class GhostPlans:
         self.trajectory.seek(frame)
         return np.flatnonzero(self.game.ghosts["mode"] == Mode.HUNTING).tolist()
 
-    def _searched(self, index: int, most: int) -> tuple[Array, int]:
+    def _searched(self, index: int, max_steps: int) -> tuple[Array, int]:
         """What a ghost's A* has made of each position within that many steps, and the steps that it took."""
         kinds = np.zeros(len(self.world.maze.spots), np.uint8)
-        return kinds, _search(self.finder, self.world, self.game, index, most, kinds)
+        return kinds, _search(self.finder, self.world, self.game, index, max_steps, kinds)
 
 
 @kernel
-def _search(finder: Pathfinder, world: World, game: Game, index: int, most: int, kinds: Array) -> int:
-    """Run a ghost's A* for up to `most` steps, and sort the positions into `kinds`. Returns the steps taken."""
+def _search(finder: Pathfinder, world: World, game: Game, index: int, max_steps: int, kinds: Array) -> int:
+    """Run a ghost's A* for up to `max_steps` steps, and sort the positions into `kinds`. Returns the steps taken."""
     start, goal = game.ghosts[index].position, game.pacman.position
     drop_claims(finder)
     world.brain.claim_paths(world, game, index, finder)
     for position in range(len(kinds)):
-        kinds[position] = CLAIMED * (finder.nodes[position].claim == finder.tally.claims)
-    found = find_path(finder, world.maze, start, ghost_ways(world, game.ghosts[index]), goal, most)
+        kinds[position] = CLAIMED if finder.nodes[position].claim == finder.tally.claims else UNMARKED
+    found = find_path(finder, world.maze, start, ghost_ways(world, game.ghosts[index]), goal, max_steps)
     reached, closed = finder.frontier[: finder.tally.open], finder.expanded[: finder.tally.closed]
     for kind, ends in ((OPEN, reached), (CLOSED, closed), (PATH, closed[len(closed) - found :])):
         drop_claims(finder)
@@ -126,7 +128,7 @@ def _search(finder: Pathfinder, world: World, game: Game, index: int, most: int,
 def _follow_table(distances: Array, world: World, game: Game, index: int, kinds: Array) -> None:
     """Mark the path of a ghost that goes by the table of distances, which breaks ties otherwise than A* does."""
     spots, here, ways = world.maze.spots, game.ghosts[index].position, ghost_ways(world, game.ghosts[index])
-    kinds[:] = 0
+    kinds[:] = UNMARKED
     while here != game.pacman.position and kinds[here] != PATH:
         kinds[here] = PATH
         direction = MEMBERS[nearest_ways(distances, spots[here], ways, spots[game.pacman.position].local, 1), 0]

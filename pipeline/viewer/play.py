@@ -50,32 +50,33 @@ class PlayWindow(GameWindow):
 
     def __init__(self, run: Run, command: str) -> None:
         self.template, self.command = run, command
-        super().__init__(self._deal(), "paclab")
+        super().__init__(self._new_game(), "paclab")
         self.is_paused = True
 
-    def _deal(self) -> Trajectory:
+    def _new_game(self) -> Trajectory:
         """Start a game under the first free seed."""
         config = self.template.config
         runs = (dataclasses.replace(self.template, config=replace(config, seed=seed)) for seed in count(config.seed))
         self.this_run = next(run for run in runs if not (run.folder / store.RECORD).exists())
-        self.wish, self.wished_at, self.message = STILL, 0, "steer to start"
+        self.requested, self.requested_at, self.message = STILL, 0, "steer to start"
         return self.new_trajectory(self.this_run)
 
     def restart(self) -> None:
         """Start a new game, paused."""
-        self.load(self._deal())
+        self.load(self._new_game())
         self.is_paused = True
 
-    def steer(self, key: int, shifted: bool) -> None:
+    def on_other_key(self, key: int, shifted: bool) -> None:
         """Note the direction that a key asks for, and end any pause."""
         if key in KEYS and not self.trajectory.is_over:
-            self.wish, self.wished_at, self.is_paused, self.message = KEYS[key], self.frame, False, ""
+            self.requested, self.requested_at, self.is_paused, self.message = KEYS[key], self.frame, False, ""
 
-    def wanted(self) -> int:
+    def wanted_direction(self) -> int:
         """The direction that the player is asking for, or STILL."""
         pressed = pygame.key.get_pressed()
-        is_held = any(pressed[key] for key, direction in KEYS.items() if direction == self.wish)
-        return self.wish if is_held or self.frame - self.wished_at <= EARLY_SECONDS * self.trajectory.rate else STILL
+        is_held = any(pressed[key] for key, direction in KEYS.items() if direction == self.requested)
+        is_recent = self.frame - self.requested_at <= EARLY_SECONDS * self.trajectory.rate
+        return self.requested if is_held or is_recent else STILL
 
     def extend(self) -> bool:
         """Play the next action, and log the game if that ends it."""
@@ -114,14 +115,13 @@ class PacManWindow(PlayWindow):
 
     def next_action(self) -> int:
         game = self.trajectory.driver.game
-        return next(way for way in (self.wanted(), int(game.pacman.heading), self.wish, UP) if way != STILL)
+        candidates = (self.wanted_direction(), int(game.pacman.heading), self.requested, UP)
+        return next(way for way in candidates if way != STILL)
 
     def files(self) -> Files:
         outcomes = new_outcomes(self.world, 1, 1)
-        outcomes.status[0, 0], outcomes.actions[0, 0, : self.trajectory.last] = (
-            self.trajectory.driver.game.status,
-            self.trajectory.actions,
-        )
+        outcomes.status[0, 0] = self.trajectory.driver.game.status
+        outcomes.actions[0, 0, : self.trajectory.last] = self.trajectory.actions
         return pacman.episode_files(self.this_run, episode_rows(self.world, "test", None, self.episode_seeds, outcomes))
 
 
@@ -147,10 +147,9 @@ class CaptureWindow(PlayWindow):
     def next_action(self) -> int:
         if self.trajectory.mover != 0:
             return self.teams[self.trajectory.mover % 2].choose()
-        wanted = _ACTIONS.get(self.wanted())
-        self.heading = next(
-            way for way in (wanted, self.heading, STOP) if way is not None and has(self.trajectory.legal, way)
-        )
+        wanted = _ACTIONS.get(self.wanted_direction())
+        candidates = (wanted, self.heading, STOP)
+        self.heading = next(way for way in candidates if way is not None and has(self.trajectory.legal, way))
         return self.heading
 
     def files(self) -> Files:

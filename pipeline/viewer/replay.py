@@ -13,7 +13,7 @@ from pipeline.viewer.game_window import GameWindow
 from pipeline.viewer.insight import AgentInsight
 from pipeline.viewer.plans import View
 from pipeline.viewer.trajectories import CaptureTrajectory, PacManTrajectory, Trajectory
-from sim.capture.field import SIDES, build_field
+from sim.capture.field import build_field
 from sim.capture.maps import parse_map
 from sim.errors import InputError
 from sim.parts import find_part
@@ -26,7 +26,12 @@ def trajectory_of(recording: Recording, row: Row) -> Trajectory:
     if recording.is_capture:
         field = build_field(parse_map(row["map"]), recording.capture_rules())
         trajectory = CaptureTrajectory(field, row["match_seed"]).replay(row["actions"])
-        score = row["score"] if row["forfeit"] else trajectory.score * (1 - 2 * SIDES.index(row["side"]))
+        if row["forfeit"]:
+            score = row["score"]
+        elif row["side"] == "red":
+            score = trajectory.score
+        else:
+            score = -trajectory.score
     else:
         layouts, world = recording.layouts(row["phase"]), recording.world(row["phase"])
         trajectory = PacManTrajectory(layouts, world, row["episode_seed"], row["board"]).replay(row["actions"])
@@ -68,12 +73,9 @@ def agent_views(recording: Recording, row: Row, trajectory: Trajectory) -> list[
 
     There are none for a person, a user's class, or a network that was not kept.
     """
-    if (
-        not isinstance(trajectory, PacManTrajectory)
-        or row["agent"] == "human"
-        or is_reference(row["agent"])
-        or row["phase"] == "train"
-    ):
+    if not isinstance(trajectory, PacManTrajectory):
+        return []
+    if row["agent"] == "human" or is_reference(row["agent"]) or row["phase"] == "train":
         return []
 
     def make_agent() -> Any:

@@ -1,5 +1,6 @@
 """A game with every state that it has been in, so that any moment can be drawn."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -25,6 +26,11 @@ from sim.jit import Array
 from sim.mazes.layout import Layout
 from sim.pacman.driver import Driver
 from sim.pacman.world import World
+
+# How long a GIF may show a frame, in the hundredths of a second that the format counts in.
+MIN_GIF_DELAY = 3
+MAX_GIF_DELAY = 8
+GIF_SPEED = 2  # as a multiple of the normal one
 
 
 class Trajectory:
@@ -73,11 +79,12 @@ class Trajectory:
 
     def as_gif(self) -> bytes:
         """The game as an animated GIF, at about twice the normal speed, or faster if it is long."""
-        painter, most = new_gif_painter(self.stages)
-        stride = max(-(-self.last // most), 1)
+        painter, max_frames = new_gif_painter(self.stages)
+        stride = max(math.ceil(self.last / max_frames), 1)
         frames = [*range(0, self.last, stride), self.last]
         scenes = [self.moment(frame, 1) if self.stages[0].middle else self.scene(frame) for frame in frames]
-        return encode_gif(painter, scenes, min(max(round(50 * stride / self.rate), 3), 8) * 10)
+        delay = round(100 / GIF_SPEED * stride / self.rate)
+        return encode_gif(painter, scenes, 10 * min(max(delay, MIN_GIF_DELAY), MAX_GIF_DELAY))
 
     def _sought_scene(self, frame: int) -> Scene:
         self.seek(frame)
@@ -129,6 +136,8 @@ class CaptureTrajectory(Trajectory):
         return score, over
 
     def _scene(self) -> Scene:
-        seen = ~0 if self.viewer is None else self.driver.sees(self.viewer)
-        hidden = [index for index in range(PLAYERS) if not has(seen, index)]
+        hidden = []
+        if self.viewer is not None:
+            seen = self.driver.sees(self.viewer)
+            hidden = [index for index in range(PLAYERS) if not has(seen, index)]
         return capture_scene(self.stages[0], self.field, self.driver.match, hidden)

@@ -22,7 +22,8 @@ class Watcher:
     def __init__(self) -> None:
         self.process: Any = None
         self.updates: queue.SimpleQueue[Update] = queue.SimpleQueue()
-        self.sent, self.due = 0, 0.0
+        self.sent = 0  # generations
+        self.due = 0.0  # the time of the next update
 
     def __call__(self, trainer: Trainer) -> None:
         if self.process is None:

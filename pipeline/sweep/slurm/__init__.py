@@ -20,7 +20,7 @@ from pipeline.sweep.slurm.batch import Batch
 from sim.errors import InputError
 
 DEFAULT_WORKERS = 256
-LONGEST_ARRAY = 1000  # Slurm's default MaxArraySize is 1001
+MAX_ARRAY_SIZE = 1000  # Slurm's default MaxArraySize is 1001
 POLL_SECONDS = 3
 
 
@@ -61,7 +61,7 @@ class Scheduler:
         self.runs, self.batch, self.workers = runs, batch, workers
         self.arrays: list[Array] = []
         self.submitted = 0  # runs are submitted in order
-        self.longest = LONGEST_ARRAY  # the size to try next: halved by a refusal, doubled by a success
+        self.size_limit = MAX_ARRAY_SIZE  # the size to try next: halved by a refusal, doubled by a success
         self.notices: set[str] = set()
 
     def endings(self) -> Iterator[Ending]:
@@ -95,17 +95,17 @@ class Scheduler:
         """Submit arrays until the runs, the workers or the cluster's room are used up."""
         while (left := len(self.runs) - self.submitted) and (free := self._free_workers()):
             # The free workers take their share of what is left, so that all end at about the same time.
-            size = min(max(free, math.ceil(left * free / self.workers)), left, self.longest)
+            size = min(max(free, math.ceil(left * free / self.workers)), left, self.size_limit)
             try:
                 self._submit(size, min(free, size))
             except clients.SlurmError as refusal:
                 # Limits differ by cluster, account and moment, and only sbatch knows them all.
-                self.longest = max(size // 2, 1)
+                self.size_limit = max(size // 2, 1)
                 if size == 1:
                     self._wait_or_give_up(refusal, user_has_jobs)
                     return
             else:
-                self.longest = min(2 * self.longest, LONGEST_ARRAY)
+                self.size_limit = min(2 * self.size_limit, MAX_ARRAY_SIZE)
 
     def _free_workers(self) -> int:
         return self.workers - sum(array.workers for array in self.arrays)

@@ -30,7 +30,7 @@ cd {folder} || exit
 srun --nodes=1 --ntasks=1 --export=ALL ${{SLURM_CPUS_PER_TASK:+--cpus-per-task=$SLURM_CPUS_PER_TASK}} {python}
 status=$?
 # The warning kills the run, even inside a kernel. Queued again, it finds its checkpoint.
-if [ $status -gt 128 ] && [ "$(kill -l $status)" = USR2 ] && [ "${{SLURM_RESTART_COUNT:-0}}" -lt {most_restarts} ]; then
+if [ $status -gt 128 ] && [ "$(kill -l $status)" = USR2 ] && [ "${{SLURM_RESTART_COUNT:-0}}" -lt {max_restarts} ]; then
   # The last task's own id is also its array's, and would name all the tasks.
   scontrol requeue "${{SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}}${{SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}}"
 fi
@@ -65,7 +65,7 @@ class Batch:
             directives="\n".join(f"#SBATCH {argument}" for argument in _as_arguments(self._defaults())),
             folder=shlex.quote(str(Path.cwd())),
             python=shlex.join([sys.executable, "-u", "-c", code]),
-            most_restarts=MAX_RESTARTS,
+            max_restarts=MAX_RESTARTS,
         )
 
     def log(self, job_id: str) -> str:
