@@ -63,7 +63,8 @@ def match_table(setups: Sequence[Setup]) -> Table:
 
 def contests(setups: Sequence[Setup]) -> list[Contest]:
     """A contest for each game that the capture set-ups played."""
-    runs, pairings = [run for setup in setups for run in setup.runs], list[Pairing]()
+    runs = [run for setup in setups for run in setup.runs]
+    pairings: list[Pairing] = []
     for setup in setups:
         paths = {role: path for role in ROLES if (path := setup.runs[0].path_of(role))}
         for run in setup.runs:
@@ -73,12 +74,14 @@ def contests(setups: Sequence[Setup]) -> list[Contest]:
 
 
 def _contest(meetings: list[Meeting], runs: list[StoredRun]) -> Contest:
-    teams, met = sorted({name for meeting in meetings for name in meeting.teams}), defaultdict(list)
+    teams = sorted({name for meeting in meetings for name in meeting.teams})
+    met = defaultdict(list)
     for meeting in meetings:
         one, other = map(teams.index, meeting.teams)
         run = runs[meeting.number]
         met[min(one, other), max(one, other)].append(run if one < other else _from_other_side(run))
-    wins, encounters = np.full((len(teams), len(teams)), np.nan), list[Encounter]()
+    wins = np.full((len(teams), len(teams)), np.nan)
+    encounters: list[Encounter] = []
     for (one, other), between in met.items():
         encounters.append(encounter_of(one, other, between))
         wins[one, other], wins[other, one] = encounters[-1].wins

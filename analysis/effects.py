@@ -40,7 +40,8 @@ class Effect(NamedTuple):
 
 def effects(setups: Sequence[Setup]) -> list[Effect]:
     """The effect of each value of a swept setting, against its first value."""
-    found, settings = [], {setup: without_labels(setup.settings) for setup in setups}
+    found = []
+    settings = {setup: without_labels(setup.settings) for setup in setups}
     keys = [key for key in differing_keys(list(settings.values())) if "." in key]
     for key in keys:
         families = defaultdict(list)

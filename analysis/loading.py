@@ -168,7 +168,8 @@ def _read_run(folder: Path) -> StoredRun:
     if store.GENERATIONS_FILE not in logs:
         return StoredRun(folder, record, tests, {})
     history = _columns(read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names))
-    history["ticks"], count = history["ticks"].cumsum(), len(history["ticks"])
+    history["ticks"] = history["ticks"].cumsum()
+    count = len(history["ticks"])
     validation = _columns(log.filter(pc.equal(log["phase"], "validation")).select(["generation", "ceiling"]))
     links = int(history["links"][validation["generation"][0]])
     # Curves are steepest at the start, so that is where most of the points go.
@@ -189,7 +190,8 @@ def _episodes(log: pa.Table) -> Columns:
 def _matches(log: pa.Table) -> Columns:
     """The columns of matches, with a verdict for each side. A match's hash is the same whichever is called `team`."""
     tests = _columns(log)
-    results, forfeits = tests["result"], tests["forfeit"]
+    results = tests["result"]
+    forfeits = tests["forfeit"]
     reds_lead = np.where(tests["side"] == "red", tests["score"], -tests["score"])
     game = _hashes(tests.pop("actions"), reds_lead, pd.notna(forfeits))
     return tests | {

@@ -39,7 +39,8 @@ def name_setups(groups: list[Group], by: Sequence[str]) -> Iterator[tuple[str, S
     firsts = [group[0] for group in groups]
     settings = _settings(firsts)
     games = game_differences((run.settings, run.record.sources) for run in firsts)
-    required_settings = [game | seeds for game, seeds in zip(games, _seeds(groups, by))]  # no name may leave these out
+    # No name may leave these out.
+    required_settings = [game | seeds for game, seeds in zip(games, _seeds(groups, by))]
     rows = [own | required for own, required in zip(settings, required_settings)]
     players = [key for key in differing_keys(settings) if group_of(key) not in GAME_GROUPS]
     keys = list(
@@ -111,7 +112,8 @@ def _needed(row: Settings, keys: Sequence[str], rows: list[Settings], first: Seq
 
     They are every group, and each setting that parts it from others of the same groups, unless most share its default.
     """
-    needed, rivals = [], rows
+    needed = []
+    rivals = rows
     for key in keys:
         alike = [other for other in rivals if other.get(key) == row.get(key)]
         is_telling = len(alike) < len(rivals) and (key in first or not _is_default(row, key))

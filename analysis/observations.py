@@ -13,7 +13,9 @@ from sim.capture.driver import MatchDriver
 from sim.capture.field import build_field, named_capture_rules
 from sim.capture.maps import load_map
 
-RUN, EPISODE, PAIR = "run", "episode", "pair"
+RUN = "run"
+EPISODE = "episode"
+PAIR = "pair"
 REPEAT = -1  # in place of an observation, for a game that another stands for
 
 

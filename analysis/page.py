@@ -40,7 +40,8 @@ def write_page(folder: Path, title: str, sections: Iterable[Section], **context:
     `sections` may be a generator, so that each figure is drawn in the house style and then let go.
     """
     folder.mkdir(parents=True, exist_ok=True)
-    shown, written = [], set[str]()
+    shown = []
+    written: set[str] = set()
     with styled():
         for section in sections:
             files = {f"{section.name}.{form}": content for form, content in _forms(section).items()}
@@ -56,7 +57,8 @@ def write_page(folder: Path, title: str, sections: Iterable[Section], **context:
             shown.append(
                 {"section": section, "files": list(files), "images": images, "is_table": isinstance(section, Table)}
             )
-    manifest, page = folder / MANIFEST, folder / "index.html"
+    manifest = folder / MANIFEST
+    page = folder / "index.html"
     if manifest.exists():
         for name in set(manifest.read_text().split()) - written:
             (folder / Path(name).name).unlink(missing_ok=True)

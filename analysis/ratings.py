@@ -39,7 +39,8 @@ def rate(teams: int, encounters: Sequence[Encounter]) -> tuple[np.ndarray, np.nd
     """Ratings [team] and intervals [team, 2]. A team has neither if both sides forfeited all its matches."""
     points = _table(teams, encounters, [each.points.sum(axis=0) for each in encounters])
     is_rated = (points + points.T).any(axis=1)
-    ratings, intervals = elo_ratings(points), np.full((teams, 2), np.nan)
+    ratings = elo_ratings(points)
+    intervals = np.full((teams, 2), np.nan)
     # Ratings depend on each other, so one encounter whose error is unknown leaves all of theirs unknown.
     if all(len(each.points) > 1 or each.is_exact for each in encounters):
         intervals = _intervals(teams, encounters, ratings)

@@ -25,11 +25,14 @@ def mean_cells(setup: Setup) -> dict[str, str]:
 
 def score_cells(setups: Sequence[Setup]) -> list[dict[str, str]]:
     """The score cells of each row of one table. A column names the unit of the median and the rest, unless n does."""
-    unit, with_ghosts, rows = common_unit(setups), any(setup.has_ghosts for setup in setups), []
+    unit = common_unit(setups)
+    with_ghosts = any(setup.has_ghosts for setup in setups)
+    rows = []
     is_mixed = any(setup.observations.unit != unit for setup in setups)
     for setup in setups:
         scores, dots, shares = (setup.sample(column, unit).values for column in ("score", "dot_score", "share"))
-        cells, ceilings = mean_cells(setup), setup.counted("ceiling")
+        cells = mean_cells(setup)
+        ceilings = setup.counted("ceiling")
         if is_mixed:
             cells["unit"] = unit
         cells |= {
@@ -67,7 +70,8 @@ def score_table(setups: Sequence[Setup]) -> Table:
     """The table of each set-up's test scores."""
     rows = []
     for setup, cells in zip(setups, score_cells(setups)):
-        agent, encoding = setup.settings["agent"], setup.settings.get("ai")
+        agent = setup.settings["agent"]
+        encoding = setup.settings.get("ai")
         rest = f" {setup.name} ".replace(f" {agent} ", " ", 1).replace(f" {encoding} ", " ", 1)
         labels = {"agent": agent, "encoding": encoding or "-", "set-up": rest.strip(), "runs": str(len(setup.runs))}
         rows.append(labels | cells)

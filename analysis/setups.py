@@ -85,7 +85,8 @@ def group_runs(runs: Sequence[StoredRun], by: Sequence[str] = ()) -> list[Setup]
 
 def _known_key(name: str, runs: Sequence[StoredRun]) -> str:
     """The dotted key that a name stands for. It may be AIPac's name, or lack its group."""
-    key, known = [*translate(name, 1)][-1], {"seed", *OPTIONAL_KEYS, *(key for run in runs for key in run.settings)}
+    key = [*translate(name, 1)][-1]
+    known = {"seed", *OPTIONAL_KEYS, *(key for run in runs for key in run.settings)}
     matches = [each for each in known if key in (each, each.partition(".")[2])]
     if key not in known and len(matches) != 1:
         raise unknown("setting", name, sorted(known))
@@ -94,7 +95,8 @@ def _known_key(name: str, runs: Sequence[StoredRun]) -> str:
 
 def filter_runs(runs: Sequence[StoredRun], conditions: Sequence[str]) -> list[StoredRun]:
     """The runs that meet all conditions, such as ai=vector,global or ghosts!=none."""
-    chosen, settings = list(runs), dict(zip(runs, completed([run.settings for run in runs])))
+    chosen = list(runs)
+    settings = dict(zip(runs, completed([run.settings for run in runs])))
     for condition in conditions:
         name, equals, text = condition.partition("=")
         if not equals:

@@ -58,13 +58,15 @@ def difference_interval(one: Sample, other: Sample) -> Interval:
         return NO_INTERVAL
     errors = np.array([values.var(ddof=1) / len(values) for values in drawn])
     freedom = errors.sum() ** 2 / (errors**2 / [len(values) - 1 for values in drawn]).sum()
-    gap, reach = one.mean - other.mean, stats.t.isf(TAIL, freedom) * np.sqrt(errors.sum())
+    gap = one.mean - other.mean
+    reach = stats.t.isf(TAIL, freedom) * np.sqrt(errors.sum())
     return float(gap - reach), float(gap + reach)
 
 
 def share_interval(sample: np.ndarray) -> Interval:
     """Clopper and Pearson's interval for the mean of values from 0 to 1. It holds near 0% and 100% too."""
-    hits, misses = sample.sum(), len(sample) - sample.sum()
+    hits = sample.sum()
+    misses = len(sample) - sample.sum()
     low = stats.beta.ppf(TAIL, hits, misses + 1) if hits else 0.0
     return float(low), float(stats.beta.isf(TAIL, hits + 1, misses) if misses else 1.0)
 
@@ -86,7 +88,8 @@ def elo_ratings(points: np.ndarray) -> np.ndarray:
     Teams that met are given one tie besides, so that a team which won everything has a finite rating.
     """
     points = points + 0.5 * (points + points.swapaxes(-1, -2) > 0)
-    played, count = points + points.swapaxes(-1, -2), points.shape[-1]
+    played = points + points.swapaxes(-1, -2)
+    count = points.shape[-1]
     skills = np.zeros(points.shape[:-1])
     for _ in range(40):  # Newton's method
         chances = 1 / (1 + np.exp(skills[..., None, :] - skills[..., None]))

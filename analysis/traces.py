@@ -16,7 +16,8 @@ from sim.pacman.driver import Driver
 from sim.pacman.state import Mode
 from sim.pacman.world import World
 
-MAX_EPISODES, MAX_RUNS = 200, 20
+MAX_EPISODES = 200
+MAX_RUNS = 20
 ATTACK_RANGE = 20  # ticks from Pac-Man within which a ghost is in on the catch
 
 
@@ -34,14 +35,18 @@ class Footprints(NamedTuple):
 def footprints(setup: Setup) -> Footprints:
     """Replay some of a set-up's test episodes, and count what happened where."""
     first = Recording(setup.runs[0].folder)
-    layouts, driver = first.layouts("test"), Driver(first.world("test"))
+    layouts = first.layouts("test")
+    driver = Driver(first.world("test"))
     status = driver.game.status
     runs = setup.runs[:1] if draws_mazes(setup.runs[0]) else setup.runs[:MAX_RUNS]
     per_run = MAX_EPISODES // len(runs)
     rows = [row for run in runs for row in Recording(run.folder).rows(phase="test", board=0)[:per_run]]
-    visits, deaths, left = Counter[Point](), Counter[Point](), np.zeros(len(driver.game.food))
+    visits: Counter[Point] = Counter()
+    deaths: Counter[Point] = Counter()
+    left = np.zeros(len(driver.game.food))
     for row in rows:
-        path, died = [driver.reset(row["episode_seed"])[:2]], 0
+        path = [driver.reset(row["episode_seed"])[:2]]
+        died = 0
         for action in row["actions"]:
             path.append(driver.step(MOVE_LETTERS.index(action))[:2])
             if status["level"]:
@@ -58,11 +63,13 @@ def footprints(setup: Setup) -> Footprints:
 
 def attack_sides(setup: Setup) -> Sample:
     """For each first catch: from how many sides hunting ghosts were closing in, on the tick before it."""
-    sides = list[float]()
+    sides: list[float] = []
     for run in setup.runs:
         recording = Recording(run.folder)
         driver = Driver(recording.world("test"))
-        spots, game, distances = driver.world.maze.spots, driver.game, position_distances(driver.world.maze)
+        spots = driver.world.maze.spots
+        game = driver.game
+        distances = position_distances(driver.world.maze)
         for row in recording.rows(phase="test"):
             if not row["deaths"]:
                 sides.append(np.nan)

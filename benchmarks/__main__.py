@@ -48,7 +48,8 @@ def versus(work: str, ours: float, name: str, theirs: float) -> dict[str, str]:
 
 def peers() -> Rows:
     """The engine, the environment, evolution and capture, each beside another library."""
-    engine, jumanji = engine_rate(), peer("jumanji_steps")
+    engine = engine_rate()
+    jumanji = peer("jumanji_steps")
     yield versus(f"engine steps, {engine.ghosts_out:.2f} ghosts out", engine.ticks, "Jumanji", jumanji)
     yield versus("the same, in tiles moved", engine.ticks * STEP / TILE, "Jumanji", jumanji)
     env = PacManEnv(ghosts="aipac", rules={"release": "schedule", "release_ticks": 1})

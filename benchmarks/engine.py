@@ -26,7 +26,8 @@ def _play_at_random(world, game, stream):
     for seed in range(EPISODES):
         start(world, game, 0, seed)
         for index in range(len(game.ghosts)):
-            ghost, home = game.ghosts[index], world.maze.homes[0, index]
+            ghost = game.ghosts[index]
+            home = world.maze.homes[0, index]
             ghost.mode = Mode.HUNTING
             ghost.x, ghost.y = home.door_x, home.door_y
         while game.status.end == End.PLAYING:
@@ -39,7 +40,8 @@ def _play_at_random(world, game, stream):
 
 def engine_rate() -> EngineRate:
     """Measure the engine on episodes of random moves."""
-    world, stream = world_of("ghosts=aipac"), new_stream()
+    world = world_of("ghosts=aipac")
+    stream = new_stream()
     game = world.new_game()
     ticks, ghosts_out = _play_at_random(world, game, stream)
     return EngineRate(per_cpu_second(lambda: _play_at_random(world, game, stream)[0]), ghosts_out / ticks)

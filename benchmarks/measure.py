@@ -57,7 +57,8 @@ def world_of(overrides: str) -> World:
 
 
 def _world_and_agent(overrides: str) -> tuple[World, Any]:
-    [config], world = compose_sweep(settings(overrides)), world_of(overrides)
+    [config] = compose_sweep(settings(overrides))
+    world = world_of(overrides)
     return world, part_of(config, "agent").build(config.agent, world)
 
 

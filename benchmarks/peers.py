@@ -12,7 +12,8 @@ SECONDS = 3.0
 def per_cpu_second(work: Callable[[], int]) -> float:
     """The rate of what `work` counts, after one call to warm up."""
     work()
-    count, started = 0, time.process_time()
+    count = 0
+    started = time.process_time()
     while (spent := time.process_time() - started) < SECONDS:
         count += work()
     return count / spent
@@ -26,7 +27,8 @@ def jumanji_steps() -> float:
     import jax
     import jumanji
 
-    env, length = jumanji.make("PacMan-v1"), 100
+    env = jumanji.make("PacMan-v1")
+    length = 100
 
     def rate(batch: int) -> float:
         def step(states, key):
@@ -89,7 +91,8 @@ def neat_generations(inputs: str, activations: str) -> float:
         Path(__file__).with_name("neat.ini"),
     )
     assert config.genome_config.num_inputs == int(inputs)
-    population, case = neat.Population(config, seed=0), [random.random() for _ in range(int(inputs))]
+    population = neat.Population(config, seed=0)
+    case = [random.random() for _ in range(int(inputs))]
 
     def evaluate(genomes, config) -> None:
         for _, genome in genomes:

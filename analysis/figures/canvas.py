@@ -114,7 +114,8 @@ def ceiling_name(ceilings: Sequence[np.ndarray]) -> str:
 
 def draw_ceilings(axes: Axes, ceilings: Sequence[np.ndarray], vertical: bool = False) -> None:
     """Draw a line at each set-up's mean ceiling, with one entry in the legend for them all."""
-    means, name = sorted({round(each.mean()) for each in ceilings}), ceiling_name(ceilings)
+    means = sorted({round(each.mean()) for each in ceilings})
+    name = ceiling_name(ceilings)
     label = f"{name} {', '.join(map(str, means))}" if len(means) <= 3 else f"{name}s"
     draw_line = axes.axvline if vertical else axes.axhline
     for mean in means:

@@ -35,7 +35,8 @@ def _curves(setups: Sequence[Setup], along: str, column: str) -> Figure:
     for axes, series in groups:
         for setup, label, style in series:
             histories = [run.history[along] / (1e6 if along == "ticks" else 1) for run in setup.runs]
-            first, last = max(history[0] for history in histories), max(history[-1] for history in histories)
+            first = max(history[0] for history in histories)
+            last = max(history[-1] for history in histories)
             steps = first + (last - first) * np.linspace(0, 1, POINTS) ** 2
             values = [
                 run.history[column][np.searchsorted(history, steps, "right") - 1]

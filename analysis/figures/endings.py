@@ -14,7 +14,8 @@ LOOKS = {"cleared": (2, ""), "time": (0, "//"), "score_stall": (8, ".."), "stall
 def endings(setups: Sequence[Setup]) -> Picture:
     """A stacked bar for each set-up, of the ways in which its test episodes ended."""
     names = [setup.name for setup in setups]
-    (figure, axes), left = rows_axes(names), np.zeros(len(setups))
+    figure, axes = rows_axes(names)
+    left = np.zeros(len(setups))
     for end, (colour, hatch) in LOOKS.items():
         shares = np.array([100 * np.mean(setup.counted("end") == end) for setup in setups])
         if shares.any():

@@ -27,7 +27,9 @@ def final_scores(setups: Sequence[Setup]) -> Picture:
     names = [setup.name for setup in setups]
     figure, axes = rows_axes(names)
     for row, setup in enumerate(setups):
-        scores, mean, (low, high) = setup.sample("score", RUN).values, setup.sample().mean, score_interval(setup)
+        scores = setup.sample("score", RUN).values
+        mean = setup.sample().mean
+        low, high = score_interval(setup)
         spread = np.linspace(-0.3, 0.3, len(scores)) if len(scores) > 1 else np.zeros(len(scores))
         sns.scatterplot(
             x=scores,
@@ -48,7 +50,8 @@ def final_scores(setups: Sequence[Setup]) -> Picture:
 
 
 def _draw_own_ceilings(axes: Axes, ceilings: list[np.ndarray]) -> None:
-    means, rows = [each.mean() for each in ceilings], np.arange(len(ceilings))
+    means = [each.mean() for each in ceilings]
+    rows = np.arange(len(ceilings))
     if np.ptp(means):
         axes.vlines(means, rows - 0.45, rows + 0.45, label=f"the row's {ceiling_name(ceilings)}", **CEILING)
     else:
@@ -57,7 +60,8 @@ def _draw_own_ceilings(axes: Axes, ceilings: list[np.ndarray]) -> None:
 
 def performance_profiles(setups: Sequence[Setup]) -> Picture:
     """The share of each set-up's runs or episodes that are above each score."""
-    (figure, groups), unit = series_panels(setups), common_unit(setups)
+    figure, groups = series_panels(setups)
+    unit = common_unit(setups)
     for axes, series in groups:
         for setup, label, style in series:
             looks = {"color": style.colour, "linestyle": style.dashes, "label": label, "legend": False}

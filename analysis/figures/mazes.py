@@ -16,7 +16,8 @@ def maze_maps(setups: Sequence[Setup], note: str) -> Picture:
     """Three maps for each set-up: ticks spent, deaths, and dots left."""
     figure, grid = panels(3 * len(setups), (3.9, 3.6), columns=3)
     for row, setup in enumerate(setups):
-        found, (went, died, left) = footprints(setup), grid[3 * row : 3 * row + 3]
+        found = footprints(setup)
+        went, died, left = grid[3 * row : 3 * row + 3]
         for axes, counts, title in ((went, found.visits, "ticks spent"), (died, found.deaths, "deaths")):
             _draw(axes, found, np.reshape(list(counts), (-1, 2)) / TILE, np.array(list(counts.values())), title)
         foods = found.world.maze.foods[0][found.left > 0]
@@ -31,7 +32,8 @@ def _draw(axes: Axes, found: Footprints, tiles: np.ndarray, counts: np.ndarray, 
     walls = found.layout.tiles(WALL + GATE)
     axes.imshow(walls, cmap=ListedColormap(["white", ".82"]), interpolation="nearest")
     if len(tiles):
-        order, size = np.argsort(counts), (150 / max(walls.shape)) ** 2
+        order = np.argsort(counts)
+        size = (150 / max(walls.shape)) ** 2
         xs, ys = tiles[order].T + 0.5
         dots = axes.scatter(xs, ys, c=counts[order] / found.episodes, s=size, cmap="viridis_r", vmin=0, linewidths=0)
         axes.figure.colorbar(dots, ax=axes, fraction=0.05, pad=0.02)

@@ -35,7 +35,8 @@ def sections(evidence: Evidence) -> Iterator[Section]:
     ]
     rows = []
     for name, setup, result, published in figures:
-        interval, share = result_interval(setup, result), result_share(setup, result)
+        interval = result_interval(setup, result)
+        share = result_share(setup, result)
         row = {"against baseline": name, "published": f"{published:.0%}" if published else "-", "ours": f"{share:.1%}"}
         verdict = against_figure(interval, published, share) if published else "-"
         rows.append(row | {"n": setup.sample().size, "95% interval": span(interval, "{:.1%}"), "verdict": verdict})

@@ -93,7 +93,9 @@ def read_parameter_file(path: Path) -> tuple[dict[str, Any], dict[str, str], lis
     Returns its settings on top of the published set-up, where each stands in the file, and remarks for the user.
     """
     settings: dict[str, Any] = {"experiment": "aipac"}
-    places, unused, drawing = {}, [], 0
+    places = {}
+    unused = []
+    drawing = 0
     for lower, (name, text, line) in read_parameters(path).items():
         try:
             if lower in _BY_LOWER_CASE:

@@ -140,7 +140,8 @@ def _text_for_hydra(path: Path, group: str) -> str:
 
 def _pop_written(tree: Tree, group: str = "") -> dict[str, str]:
     """Take the lists of the user's settings out of the tree, and check that each setting has survived."""
-    written, listed = dict[str, str](), tree.pop(_WRITTEN, {})
+    written: dict[str, str] = {}
+    listed = tree.pop(_WRITTEN, {})
     for name, child in tree.items():
         if isinstance(child, dict):
             written |= _pop_written(child, joined(group, name))

@@ -48,7 +48,8 @@ def compose_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: P
 
 def read_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path | None = None) -> Sweep:
     """The runs, and which of their settings the user wrote."""
-    catalogue, now = Catalogue(config_dir), datetime.now()
+    catalogue = Catalogue(config_dir)
+    now = datetime.now()
     typed = [parse_axis(override, catalogue) for override in overrides]
     drafts: list[Draft] = []
     defaults = cache(_default_arguments)
@@ -196,7 +197,8 @@ def _check_keys(catalogue: Catalogue, drafts: list[Draft]) -> None:
 
 def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
     """The options of groups, and the plain values."""
-    picks, values = {}, {}
+    picks = {}
+    values = {}
     for key, value in settings.items():
         if key not in catalogue.groups or (key in PLAYERS and is_reference(value)):
             values[key] = value

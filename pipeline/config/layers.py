@@ -80,7 +80,8 @@ def _expanded(grid: Grid, catalogue: Catalogue, parents: tuple[str, ...]) -> Ite
         index = max(index for index, layer in enumerate(grid.layers) if params in layer)
         grid = grid.without("params")
         grid.layers.insert(index, parameter_layer(str(params.choices[0]["params"])))
-    experiment, grid = grid.last("experiment"), grid.without("experiment")
+    experiment = grid.last("experiment")
+    grid = grid.without("experiment")
     names = [choice["experiment"] for choice in experiment.choices] if experiment else [None]
     for name in names:
         if name is None:
@@ -108,7 +109,8 @@ def _winners(grid: Grid) -> Grid:
 
     One in a lower layer keeps its first value, to show what was chosen there.
     """
-    last, layers = {axis.key: axis for axis in grid.axes}, []
+    last = {axis.key: axis for axis in grid.axes}
+    layers = []
     for layer in grid.layers:
         folders = {axis.name: axis.choices for axis in layer if axis.key == "out"}
         if len(set(map(repr, folders.values()))) > 1:
@@ -154,7 +156,8 @@ def _combined(choices: Sequence[Settings]) -> Settings:
     # NumberOfGhosts picks AIPac's ghosts only if no others are named.
     settings = counted | settings if "ghosts.count" in counted else settings | counted
     for group in MAZES:
-        option, path = settings.get(group), settings.get(f"{group}.path")
+        option = settings.get(group)
+        path = settings.get(f"{group}.path")
         if option and path and path.value and option.value != "default":
             raise InputError(f"{group}={option.value} and {group}.path name two mazes. Leave one out.")
     return settings

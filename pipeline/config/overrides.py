@@ -22,7 +22,8 @@ from pipeline.parts import PLAYERS
 from pipeline.references import is_reference
 from sim.errors import InputError
 
-MAX_RUNS, MAX_SETUPS = 100_000, 5000
+MAX_RUNS = 100_000
+MAX_SETUPS = 5000
 GHOST_COUNT = "NumberOfGhosts"
 # Hydra's grammar rejects the spaces, accents, brackets and = that paths hold, so these keys bypass it.
 PATH_KEYS = {"out", "maze", "maze.path", "test_maze", "test_maze.path", "agent.run", "evolution.fitness", *PLAYERS}
@@ -185,7 +186,8 @@ def _paths(key: str, text: str) -> list[Any]:
 
 def _split_at_commas(text: str) -> list[str]:
     """Split a text at the commas that are not inside a list or a ${...}."""
-    parts, depth = [""], 0
+    parts = [""]
+    depth = 0
     for character in text:
         if character in "[{":
             depth += 1

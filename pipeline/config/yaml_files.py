@@ -57,7 +57,8 @@ def _quote_slurm_text(node: Any, key: str) -> None:
     elif isinstance(node, yaml.ScalarNode) and SLURM_TEXT.fullmatch(key.removeprefix(SWEEPER_PARAMS).lstrip("+")):
         is_word = node.value.lower() in SLURM_WORDS or node.tag.endswith(":null")
         if not is_word:
-            node.tag, node.style = "tag:yaml.org,2002:str", "'"
+            node.tag = "tag:yaml.org,2002:str"
+            node.style = "'"
 
 
 def joined(group: str, name: object) -> str:

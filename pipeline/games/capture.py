@@ -79,7 +79,8 @@ def dry_run(run: Run) -> None:
 def play(run: Run, worker: Worker) -> Files:
     """Train the teams that learn, play the matches, and return the run's files."""
     with ExitStack() as processes:
-        (builders, files), log = prepare_teams(run, processes), worker.checkpoint.log("matches", MatchRow)
+        builders, files = prepare_teams(run, processes)
+        log = worker.checkpoint.log("matches", MatchRow)
         for row in _matches(run, builders, len(log)):
             log.append(row)
             worker.checkpoint.save()
@@ -89,13 +90,16 @@ def play(run: Run, worker: Worker) -> Files:
 
 def prepare_teams(run: Run, processes: ExitStack) -> tuple[list[TeamBuilder], Files]:
     """The team and its opponent, trained if they learn, and the files of what they have learnt."""
-    config, builders, files = run.config, list[TeamBuilder](), Files()
+    config = run.config
+    builders: list[TeamBuilder] = []
+    files: Files = {}
     for role in ROLES:
         if role in run.code:
             process = processes.enter_context(UserProcess(run.code[role], MatchService))
             builders.append(TeamProcess(process, config.referee))
             continue
-        part, options = part_of(config, role), getattr(config, role)
+        part = part_of(config, role)
+        options = getattr(config, role)
         if part.train:
             options = part.train(options, config.rules, config.seed)
             files[f"{role}_weights.json"] = options
@@ -123,7 +127,8 @@ def map_of(run: Run, seed: int) -> maps.Map:
 
 def _matches(run: Run, builders: list[TeamBuilder], first: int) -> Iterator[MatchRow]:
     """Play the matches from number `first` on, and yield the row of each."""
-    config, pairs = run.config, (run.config.episodes + 1) // 2
+    config = run.config
+    pairs = (config.episodes + 1) // 2
     seeds = draw_seeds(config.seed, Purpose.TEST, pairs).tolist()
     map_seeds = draw_seeds(config.seed, Purpose.MAZE, pairs).tolist()
     for number in range(first, config.episodes):
@@ -136,7 +141,8 @@ def _matches(run: Run, builders: list[TeamBuilder], first: int) -> Iterator[Matc
         if run.code:
             result, faults = referee_match((red, blue), driver, seeds[pair])
         else:
-            result, faults = play_match(red, blue, driver.field, driver.match, seeds[pair]), {}
+            result = play_match(red, blue, driver.field, driver.match, seeds[pair])
+            faults = {}
         yield match_row(number, result, faults, seeds[pair], rows)
 
 

@@ -102,8 +102,10 @@ def dry_run(run: Run) -> None:
 
 
 def _check_all_are_played(run: Run, phase: str) -> None:
-    config, group = run.config, _maze_group(run.config, phase)
-    choice, levels = getattr(config, group), config.rules.levels
+    config = run.config
+    group = _maze_group(config, phase)
+    choice = getattr(config, group)
+    levels = config.rules.levels
     count = len(run.mazes[group]) or choice.count
     is_bundled = choice.name != "random" and not choice.path
     if 1 < levels < count and not is_bundled:
@@ -117,15 +119,20 @@ def _check_all_are_played(run: Run, phase: str) -> None:
 
 def play(run: Run, worker: Worker) -> Files:
     """Train the agent if it learns, play the test episodes, and return the run's files."""
-    config, checkpoint = run.config, worker.checkpoint
+    config = run.config
+    checkpoint = worker.checkpoint
     learns = part_of(config, "agent").learns
-    files, log = Files(), list[Episode]()
-    champion, state = run.champion, None
+    files: Files = {}
+    log: list[Episode] = []
+    champion = run.champion
+    state = None
     tests = checkpoint.log("tests", Episode)
     if learns:
         trainer = train(run, layouts_of(run, "train"), worker)
-        files, log = training_files(trainer), trainer.training + trainer.validation
-        champion, state = trainer.champion, trainer.state()
+        files = training_files(trainer)
+        log = trainer.training + trainer.validation
+        champion = trainer.champion
+        state = trainer.state()
     if champion:
         files[store.CHAMPION] = champion
     layouts = layouts_of(run, "test")
@@ -153,7 +160,8 @@ def _player(run: Run, layouts: tuple[Layout, ...], world: World, champion: Any) 
 
 def episode_files(run: Run, log: list[Episode]) -> Files:
     """The run's log of episodes and the mazes that they were played on, by file name."""
-    settings, layouts = run.settings, {phase: layouts_of(run, phase) for phase in ("train", "test")}
+    settings = run.settings
+    layouts = {phase: layouts_of(run, phase) for phase in ("train", "test")}
     trained = Labels(
         settings["agent"], settings.get("ai"), settings["maze"], settings["ghosts"], settings["rules"], run.config.seed
     )
@@ -167,9 +175,11 @@ def _test_batches(config: Config, world: World, play_batch: PlayBatch, first: in
 
     Batches grow while they are quick, so that a slow agent is still checkpointed often.
     """
-    episode_seeds, size = episodes.draw_episode_seeds(world, config.seed, Purpose.TEST, config.episodes), 1
+    episode_seeds = episodes.draw_episode_seeds(world, config.seed, Purpose.TEST, config.episodes)
+    size = 1
     while first < config.episodes:
-        batch, started = episode_seeds[first : first + size], time.monotonic()
+        batch = episode_seeds[first : first + size]
+        started = time.monotonic()
         yield episode_rows(world, "test", None, batch, play_batch(batch), first=first)
         first += size
         if time.monotonic() - started < BATCH_SECONDS:

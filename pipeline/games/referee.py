@@ -17,7 +17,8 @@ FORFEIT_POINTS = 1  # by which a team loses a match that it forfeits
 def referee_match(teams: Sequence[Any], driver: MatchDriver, seed: int) -> tuple[Result, dict[int, str]]:
     """Play red against blue. Also gives the cause of each forfeit by side; with two, neither wins."""
     mover, legal, score, over, winner = driver.reset(seed)
-    faults, actions = {}, list[int]()
+    faults = {}
+    actions: list[int] = []
     for side, team in enumerate(teams):
         try:
             team.reset(seed, side)

@@ -28,8 +28,9 @@ def ignored_settings(config: Config) -> set[str]:
 
 def idle_settings(config: Config) -> set[str]:
     """The keys and groups that are part of the run's identity, though the value of another switches them off."""
-    agent, encoding = part_of(config, "agent"), part_of(config, "ai")
-    idle = set[str]()
+    agent = part_of(config, "agent")
+    encoding = part_of(config, "ai")
+    idle: set[str] = set()
     if agent.idle:
         idle.update(agent.idle(config))
     if encoding.idle:

@@ -51,7 +51,8 @@ class Checkpoint:
     """
 
     def __init__(self, folder: Path | None = None) -> None:
-        self.folder, self.due = folder, time.monotonic() + SECONDS
+        self.folder = folder
+        self.due = time.monotonic() + SECONDS
         self.logs: dict[str, list[Any]] = {}
         self.saved: dict[str, int] = {}  # how many rows of each log are in the parts
         self.parts = 0
@@ -63,15 +64,19 @@ class Checkpoint:
                 self._read(folder)
 
     def _read(self, folder: Path) -> None:
-        content, parts_hash = (folder / "state").read_bytes(), hashlib.sha256()
-        checksum, packed = content[: parts_hash.digest_size], content[parts_hash.digest_size :]
+        content = (folder / "state").read_bytes()
+        parts_hash = hashlib.sha256()
+        checksum = content[: parts_hash.digest_size]
+        packed = content[parts_hash.digest_size :]
         count, state = _unpacked(packed, tuple[int, Any])
         parts = [(folder / f"part{number}").read_bytes() for number in range(count)]
         for part in parts:
             parts_hash.update(part)
         if checksum == _checksum(parts_hash, packed):
             self.found = [_unpacked(part, dict[str, list[Any]]) for part in parts]
-            self.parts, self.parts_hash, self.state = count, parts_hash, state
+            self.parts = count
+            self.parts_hash = parts_hash
+            self.state = state
 
     def log(self, name: str, row_type: Callable[..., Row]) -> list[Row]:
         """Open a log, as a list of the rows from before. Rows that are appended to it are saved too."""
@@ -88,7 +93,8 @@ class Checkpoint:
             self.parts_hash.update(part)
             packed = pack((self.parts + 1, state()))
             write_whole(self.folder / "state", _checksum(self.parts_hash, packed) + packed)
-            self.parts, self.saved = self.parts + 1, {name: len(rows) for name, rows in self.logs.items()}
+            self.parts += 1
+            self.saved = {name: len(rows) for name, rows in self.logs.items()}
             self.due = time.monotonic() + max(SECONDS, 10 * (time.monotonic() - started))
 
     def discard(self) -> None:

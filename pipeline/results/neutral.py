@@ -30,7 +30,8 @@ def neutral_values(config: Config) -> dict[str, Any]:
 
 @cache
 def _defaults(schema: type[msgspec.Struct], group: str) -> dict[str, Any]:
-    counted, defaults = {"name", *_ALWAYS_COUNTED.get(group, "").split()}, {}
+    counted = {"name", *_ALWAYS_COUNTED.get(group, "").split()}
+    defaults = {}
     for field in msgspec.structs.fields(schema):
         if not field.required and field.name not in counted:
             default = field.default_factory() if field.default is msgspec.NODEFAULT else field.default

@@ -72,7 +72,8 @@ def contests_of(pairings: Sequence[Pairing]) -> list[list[Meeting]]:
     With one seed, A against B and B against A are the same matches, and a shorter run is the start of a longer
     one. So only the longest counts.
     """
-    names, differences = team_names(pairings), game_differences((each.settings, each.sources) for each in pairings)
+    names = team_names(pairings)
+    differences = game_differences((each.settings, each.sources) for each in pairings)
     contests: dict[str, dict[Any, Meeting]] = defaultdict(dict)
     for number, pairing in sorted(enumerate(pairings), key=lambda numbered: len(numbered[1].results)):
         game = {"maze": pairing.settings["maze"], "rules": pairing.settings["rules"]} | differences[number]
@@ -83,7 +84,8 @@ def contests_of(pairings: Sequence[Pairing]) -> list[list[Meeting]]:
 
 def standings(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
     """A row for each team in each contest, with the contest's game. A win is a point and a tie half of one."""
-    rows, contests = [], contests_of(pairings)
+    rows = []
+    contests = contests_of(pairings)
     game_keys = dict.fromkeys(key for meetings in contests for key in meetings[0].game)
     for meetings in contests:
         tallies: dict[str, Counter[str]] = defaultdict(Counter)

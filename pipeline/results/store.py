@@ -13,9 +13,16 @@ import pyarrow.parquet as pq
 from sim.errors import InputError
 
 FORMAT = 1
-RECORD, CONFIG, MAZES, CHAMPION = "run.json", "config.yaml", "mazes.json", "champion.json"
-EPISODES_FILE, GENERATIONS_FILE, MATCHES_FILE = "episodes.parquet", "generations.parquet", "matches.parquet"
-TRACEBACK, CHECKPOINT, POPULATION = "traceback.txt", "checkpoint", "population.msgpack.zst"
+RECORD = "run.json"
+CONFIG = "config.yaml"
+MAZES = "mazes.json"
+CHAMPION = "champion.json"
+EPISODES_FILE = "episodes.parquet"
+GENERATIONS_FILE = "generations.parquet"
+MATCHES_FILE = "matches.parquet"
+TRACEBACK = "traceback.txt"
+CHECKPOINT = "checkpoint"
+POPULATION = "population.msgpack.zst"
 _REMEDY = "The command that made the run plays it again."
 
 Unit = Literal["run", "episode", "pair"]  # what one independent observation is

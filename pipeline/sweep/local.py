@@ -47,7 +47,8 @@ def _pooled(runs: Sequence[Run], command: str, cores: int, show: Show) -> Genera
     shares = multiprocessing.RawArray("d", len(runs))
     waiting = list(enumerate(runs))[::-1]
     active: dict[Future[None], int] = {}
-    pool, ended = ProcessPool(workers, initializer=_start_worker, initargs=[shares]), 0
+    pool = ProcessPool(workers, initializer=_start_worker, initargs=[shares])
+    ended = 0
     try:
         while waiting or active:
             while waiting and len(active) < RUNS_PER_WORKER * workers:

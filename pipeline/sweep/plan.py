@@ -35,7 +35,8 @@ class Planner:
     """
 
     def __init__(self, configs: Sequence[Config], snapshots: Snapshots) -> None:
-        self.snapshots, self.plans = snapshots, 0
+        self.snapshots = snapshots
+        self.plans = 0
         self.asked = [(config, repr(replace(config, seed=0))) for config in configs]
         examples = {key: config for config, key in self.asked}
         self.setups = {key: identify(config) for key, config in examples.items()}

@@ -54,7 +54,8 @@ class CompileNotice(event.Listener):
 
 def run_sweep(configs: Sequence[Config], command: str, written: Written | None = None) -> int:
     """Play what is missing, and return how many runs failed. `written` has the settings that the user wrote."""
-    started, launcher = time.perf_counter(), _only_launcher(configs)
+    started = time.perf_counter()
+    launcher = _only_launcher(configs)
     with Snapshots() as snapshots:
         planner = Planner(configs, snapshots)
         plan = planner.plan()
@@ -69,7 +70,8 @@ def run_sweep(configs: Sequence[Config], command: str, written: Written | None =
         runs, played, failures = _play(planner, plan, lambda runs: _endings(runs, command, launcher, watcher))
         _name_rewritten(runs)
     rank_teams(runs)
-    skipped, seconds = len(runs) - played - len(failures), time.perf_counter() - started
+    skipped = len(runs) - played - len(failures)
+    seconds = time.perf_counter() - started
     print(f"{played} played, {skipped} already finished, {len(failures)} failed, in {seconds:.1f} s.")
     if failures:
         print("These runs failed. The same command tries them again:", *failures, sep="\n", file=sys.stderr)
@@ -80,7 +82,8 @@ def run_sweep(configs: Sequence[Config], command: str, written: Written | None =
 
 def _play(planner: Planner, plan: Plan, launch: Callable[[list[Run]], Iterator[Ending]]) -> Tally:
     """Play the pending runs, and plan again for as long as they show more of what users' code depends on."""
-    played, failures = set[Path](), dict[Path, str]()
+    played: set[Path] = set()
+    failures: dict[Path, str] = {}
     while True:
         for run, error in launch([run for run in plan.pending if run.folder not in failures]):
             if not error:

@@ -29,14 +29,16 @@ class EpisodeService:
 
     def __init__(self, layouts: tuple[Layout, ...], rules: Rules, ghosts: Ghosts) -> None:
         world = build_world(layouts, rules, ghosts)
-        self.driver, self.maze = Driver(world), MazeView(world)
+        self.driver = Driver(world)
+        self.maze = MazeView(world)
         self.shown = world.new_game()  # a copy of the driver's game, without its random stream
         # Kernels must be loaded before a module of the user's can take the name of one of paclab's.
         breadth_first(np.zeros((1, 4), np.uint32), np.arange(1), np.arange(2))
 
     def play(self, code: Code, seed: int, board: int) -> tuple[bytes, bytes]:
         """Play an episode with a new instance of the agent, and return its last status and its actions."""
-        driver, actions = self.driver, bytearray()
+        driver = self.driver
+        actions = bytearray()
         driver.reset(seed, board)
         view = GameView(self.maze, self.shown, seed_global_streams(own_seed(seed)))
         code.beat()

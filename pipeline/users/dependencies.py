@@ -109,15 +109,18 @@ def named_files(folder: Path, names: Set[str], out: Path) -> Iterator[Path]:
     A subfolder in which nothing is named may be opened whole, as a dataset or a model, so its binary files count.
     """
     endings = tuple(name[1:] for name in names if name.startswith("*") and name.endswith(BINARY_SUFFIXES))
-    waiting, seen = [folder], {folder}
+    waiting = [folder]
+    seen = {folder}
     while waiting:
-        parent, has_named = waiting.pop(), False
+        parent = waiting.pop()
+        has_named = False
         for name in names_inside(parent):
             is_extension = name.endswith(".so") and name.partition(".")[0] in names
             is_package = name == "__init__.py" and parent != folder
             if not (name in names or name.endswith(endings) or is_extension or is_package):
                 continue
-            path, has_named = parent / name, True
+            path = parent / name
+            has_named = True
             if is_library(path, folder):
                 continue
             if not path.is_dir():

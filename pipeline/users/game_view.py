@@ -29,7 +29,8 @@ class MazeView:
     """The tables of a maze in the forms that Python reads fastest. Distances are built when first asked for."""
 
     def __init__(self, world: World) -> None:
-        self.world, spots = world, world.maze.spots
+        self.world = world
+        spots = world.maze.spots
         self.points: list[Point] = spots[["x", "y"]].tolist()
         self.exits = spots["exits"].tolist()
         self.next = spots["next"].tolist()
@@ -57,8 +58,11 @@ class GameView:
     __slots__ = ("_game", "_maze", "_pacman", "_random", "_status")
 
     def __init__(self, maze: MazeView, game: Game, stream: random.Random) -> None:
-        self._maze, self._game, self._random = maze, game, stream
-        self._status, self._pacman = game.status, game.pacman
+        self._maze = maze
+        self._game = game
+        self._random = stream
+        self._status = game.status
+        self._pacman = game.pacman
 
     @property
     def random(self) -> random.Random:

@@ -61,7 +61,8 @@ class Code:
     """The user's class or function, as a service sees it."""
 
     def __init__(self, snapshot: Snapshot, pulse: Path) -> None:
-        self.arguments, self.overlay = snapshot.options.arguments, Overlay(snapshot)
+        self.arguments = snapshot.options.arguments
+        self.overlay = Overlay(snapshot)
         self.loader = Loader(self.overlay)
         self.loaded: Any = None
         self.failure: BaseException | None = None  # of loading
@@ -76,9 +77,11 @@ class Code:
         """Run the user's file. If that fails, the error is kept for the next call to raise."""
         self.pulse[PROCESS_ID] = os.getpid()
         try:
-            self.loaded, self.failure = self.loader.load(), None
+            self.loaded = self.loader.load()
+            self.failure = None
         except (Exception, SystemExit) as error:
-            self.loaded, self.failure = None, error
+            self.loaded = None
+            self.failure = error
 
     def create(self) -> Any:
         """An instance of the class, with a copy of the arguments to keep or change."""
@@ -113,7 +116,8 @@ def _serve_run(connection: Connection, start: Start, service: Any) -> None:
     Code is loaded again for each round. If that is slow, each round is a fork of the loaded code instead.
     """
     _enter_environment(start)
-    code, is_kept = Code(start.snapshot, start.pulse), False
+    code = Code(start.snapshot, start.pulse)
+    is_kept = False
     _send(connection, Reply())
     while request := connection.recv():
         if not is_kept:

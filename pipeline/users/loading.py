@@ -26,7 +26,8 @@ class Loader:
     """The importer of a user's modules. One beside their file comes before any but the standard library's."""
 
     def __init__(self, overlay: Overlay) -> None:
-        self.overlay, self.snapshot = overlay, overlay.snapshot
+        self.overlay = overlay
+        self.snapshot = overlay.snapshot
         self.packages = {parent for path in self.snapshot.copies if path.suffix == ".py" for parent in path.parents}
         self.compiled = cache(lambda path: compile(path.read_bytes(), path, "exec", dont_inherit=True))
         self.own: set[str] = set()  # the names of the user's modules that are loaded
@@ -73,7 +74,8 @@ class Loader:
 
     def load(self) -> Any:
         """Run the user's file, and return the class or function that it was named for."""
-        file, name = self.snapshot.file, self.snapshot.options.name.rpartition(":")[2]
+        file = self.snapshot.file
+        name = self.snapshot.options.name.rpartition(":")[2]
         spec = spec_from_file_location(MODULE_NAME, file, loader=SourceFileLoader(MODULE_NAME, str(file)))
         assert spec and spec.loader
         module = sys.modules[MODULE_NAME] = module_from_spec(spec)

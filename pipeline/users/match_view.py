@@ -53,7 +53,9 @@ class MatchView:
     _observation: Observation
 
     def __init__(self, tables: MapTables, side: int, stream: random.Random) -> None:
-        self._tables, self._side, self._random = tables, side, stream
+        self._tables = tables
+        self._side = side
+        self._random = stream
         self._cells = {point: cell for cell, point in enumerate(tables.points)}
         self._distances = memoryview(tables.distances).cast("h", (len(tables.points),) * 2)
 

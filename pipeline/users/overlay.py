@@ -25,7 +25,8 @@ NO_DESCRIPTOR = -1  # of a folder that a path is relative to
 
 _CHANGED_ARGUMENT = {"os.rename": 1, "os.remove": 0, "os.mkdir": 0}  # by audit event
 _OWN_FOLDER = str(Path(__file__).parent)
-_open, _stat = io.open, os.stat
+_open = io.open
+_stat = os.stat
 
 
 class Overlay:

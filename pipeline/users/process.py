@@ -74,7 +74,9 @@ class UserProcess:
     """A user's code in a fresh process, behind `service(*arguments)`. After a crash or a time-out, it starts anew."""
 
     def __init__(self, snapshot: Snapshot, service: Callable[..., Any], *arguments: Any) -> None:
-        self.snapshot, self.service, self.arguments = snapshot, service, arguments
+        self.snapshot = snapshot
+        self.service = service
+        self.arguments = arguments
         self.host: Host | None = None
         self.is_in_round = False
         self.has_told = False
@@ -134,7 +136,9 @@ class UserProcess:
 
         Time is counted in short waits, so that a sweep which was suspended does not run out of it.
         """
-        step, calls, silence = min(seconds or 1, 1) / 4, None, 0.0
+        step = min(seconds or 1, 1) / 4
+        calls = None
+        silence = 0.0
         while not host.pipe.poll(step):
             before = calls
             calls, _ = self._pulse()
@@ -186,7 +190,8 @@ class UserProcess:
         if self.host:
             self.host.kill()
             self.pulse.close()
-        self.host, self.is_in_round = None, False
+        self.host = None
+        self.is_in_round = False
 
 
 @contextlib.contextmanager

@@ -113,8 +113,10 @@ class Snapshots(contextlib.ExitStack):
         return self._taken[key][0]
 
     def _take(self, options: UserOptions, out: Path, store: Path) -> tuple[Snapshot, Seen]:
-        file, name = self._file_of(options.name), options.name.rpartition(":")[2]
-        arguments, texts = sorted(options.arguments.items()), list(_texts(options.arguments))
+        file = self._file_of(options.name)
+        name = options.name.rpartition(":")[2]
+        arguments = sorted(options.arguments.items())
+        texts = list(_texts(options.arguments))
         self._reserve(file.parent, out, store)
         named = self._named(file, set(), texts, out, store)
         modules = {path: self._copy(path, store) for path in named if path == file or path.suffix == ".py"}
@@ -144,7 +146,9 @@ class Snapshots(contextlib.ExitStack):
 
     def _named(self, file: Path, known: set[Path], texts: list[str], out: Path, store: Path) -> set[Path]:
         """The known files and those that the arguments or any module among them name, and so on."""
-        names, paths, scanned = names_in_texts(texts), {file, *known}, set[Path]()
+        names = names_in_texts(texts)
+        paths = {file, *known}
+        scanned: set[Path] = set()
         while modules := {path for path in paths if path == file or path.suffix == ".py"} - scanned:
             for module in modules:
                 names |= self._names_in(self._copy(module, store).path)
@@ -177,7 +181,8 @@ class Snapshots(contextlib.ExitStack):
 
     def _copy(self, path: Path, store: Path) -> Copy:
         if (path, store) not in self._copies:
-            copy, stamp = store / f"{len(self._copies)}{path.suffix}", stamp_of(path)
+            copy = store / f"{len(self._copies)}{path.suffix}"
+            stamp = stamp_of(path)
             shutil.copyfile(path, copy)
             with copy.open("rb") as file:
                 self._copies[path, store] = Copy(copy, digest_of(file), stamp)

@@ -28,7 +28,8 @@ class TeamProcess:
     """The referee's end of a team's process, which is sent only what the team may see."""
 
     def __init__(self, process: UserProcess, referee: Referee) -> None:
-        self.process, self.referee = process, referee
+        self.process = process
+        self.referee = referee
 
     def attach(self, driver: MatchDriver) -> "TeamProcess":
         """Have the team play this driver's matches, and return it."""
@@ -53,7 +54,8 @@ class TeamProcess:
 
     def choose(self) -> int:
         """Send the team what its mover sees, and return its action. Raises `Forfeit` if it gives none."""
-        view, hides = self.driver.view, self.driver.field.rules.hides
+        view = self.driver.view
+        hides = self.driver.field.rules.hides
         mover = int(self.driver.match.status.mover)
         self.driver.look(mover)
         players = [

@@ -30,7 +30,8 @@ class GameWindow:
 
     def load(self, trajectory: Trajectory, agent_views: Sequence[View] = ()) -> None:
         """Show a trajectory from its start."""
-        self.trajectory, self.views = trajectory, [*agent_views, *views_of(trajectory)]
+        self.trajectory = trajectory
+        self.views = [*agent_views, *views_of(trajectory)]
         self.frame = 0
         self.share = 1.0  # of the way from the frame before to this one
         self.held_for = 0.0  # the seconds for which this frame has been shown
@@ -82,7 +83,8 @@ class GameWindow:
             self.speed = max(self.speed - 1, 0)
         elif key == pygame.K_v:
             self.window.show(self.painter.paint(self.trajectory.moment(self.frame, self.share), [], ["one moment..."]))
-            self.view, self.held_for = (self.view + 1) % (len(self.views) + 1), 0.0
+            self.view = (self.view + 1) % (len(self.views) + 1)
+            self.held_for = 0.0
         elif key in (pygame.K_r, pygame.K_HOME):
             self.restart()
         else:
@@ -90,7 +92,8 @@ class GameWindow:
 
     def restart(self) -> None:
         """Go back to the first frame."""
-        self.frame, self.share = 0, 1.0
+        self.frame = 0
+        self.share = 1.0
 
     def on_other_key(self, key: int, shifted: bool) -> None:
         """Handle a key of this kind of window. In a replay, left, right and End pause and seek."""
@@ -98,4 +101,6 @@ class GameWindow:
         steps = {pygame.K_LEFT: -leap, pygame.K_RIGHT: leap, pygame.K_END: self.trajectory.last}
         if step := steps.get(key):
             self.frame = min(max(self.frame + step, 0), self.trajectory.last)
-            self.share, self.held_for, self.is_paused = 1.0, 0.0, True
+            self.share = 1.0
+            self.held_for = 0.0
+            self.is_paused = True

@@ -19,15 +19,18 @@ class AgentInsight:
     """
 
     def __init__(self, trajectory: PacManTrajectory, make_agent: Callable[[], Any]) -> None:
-        self.trajectory, self.make_agent = trajectory, make_agent
+        self.trajectory = trajectory
+        self.make_agent = make_agent
         self.agent: Any = None
         self.seen: list[Explanation] = []
 
     def __call__(self, frame: int, seconds: float) -> Explanation:
         if self.agent is None:
-            self.agent, self.driver = self.make_agent(), Driver(self.trajectory.world)
+            self.agent = self.make_agent()
+            self.driver = Driver(self.trajectory.world)
             self.driver.reset(self.trajectory.seed, self.trajectory.board)
-        world, game = self.driver.world, self.driver.game
+        world = self.driver.world
+        game = self.driver.game
         while len(self.seen) <= min(frame, self.trajectory.last - 1):
             think(self.agent, world, game, self.trajectory.seed)
             self.seen.append(self.agent.explain(world, game))

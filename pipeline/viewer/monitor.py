@@ -38,7 +38,8 @@ class Monitor:
     """The window: a panel of charts, and beside it the champion's game."""
 
     def __init__(self, config: Config, layouts: Sequence[Layout]) -> None:
-        self.layouts, self.world = layouts, build_world(layouts, config.rules, config.ghosts)
+        self.layouts = layouts
+        self.world = build_world(layouts, config.rules, config.ghosts)
         episode_seeds = draw_episode_seeds(self.world, config.seed, Purpose.VALIDATION, EPISODES)
         self.episode_seeds = cycle(episode_seeds.reshape(-1, 1))
         Driver(self.world)  # compiled now, so that B answers at once
@@ -58,7 +59,8 @@ class Monitor:
 
     def switch(self) -> None:
         """Switch the champion's game on or off."""
-        self.is_active, self.trajectory = not self.is_active, None
+        self.is_active = not self.is_active
+        self.trajectory = None
         pygame.display.set_caption(f"paclab monitor: {'Active' if self.is_active else 'Sleeping'}")
         side = self.picture.subsurface((PANEL[0], 0), self.painter.surface.size)
         side.fill(NIGHT)
@@ -71,7 +73,8 @@ class Monitor:
         if self.trajectory is None or self.clock > self.trajectory.last + self.trajectory.rate * SPEED:
             episode_seed = next(self.episode_seeds)
             outcomes = play(self.update.champion.policy(self.world), self.world, episode_seed)
-            self.trajectory, self.clock = PacManTrajectory(self.layouts, self.world, *episode_seed[0].tolist()), 0.0
+            self.trajectory = PacManTrajectory(self.layouts, self.world, *episode_seed[0].tolist())
+            self.clock = 0.0
             self.trajectory.replay(outcomes.actions_as_text(0, 0, outcomes.status[0, 0].tick))
         self.clock += seconds * self.trajectory.rate * SPEED
         frame = min(int(self.clock) + 1, self.trajectory.last)
@@ -120,7 +123,8 @@ class Monitor:
         def point(place: tuple[float, float]) -> tuple[float, float]:
             return NETWORK.left + place[0] * NETWORK.width, NETWORK.top + place[1] * NETWORK.height
 
-        champion, diagram = update.champion, diagram_of(update.champion)
+        champion = update.champion
+        diagram = diagram_of(champion)
         text = f"{len(champion.links)} links, {len(champion.neurons)} neurons (blue positive, orange negative)"
         write(panel, text, 22, WHITE, bottomleft=(12, NETWORK.top - 6))
         for source, target, weight in diagram.links:
@@ -135,7 +139,8 @@ class Monitor:
 def monitor(config: Config, layouts: Sequence[Layout], pipe: Any) -> None:
     """Open the window, and show the updates from the pipe until it is closed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the run answers Ctrl-C, and closes this
-    view, seconds = Monitor(config, layouts), 0.0
+    view = Monitor(config, layouts)
+    seconds = 0.0
     pipe.send(None)
     while True:
         events = pygame.event.get()

@@ -35,7 +35,8 @@ def views_of(trajectory: Trajectory) -> list[View]:
 
 
 def _dead_ends(trajectory: CaptureTrajectory) -> Explanation:
-    field, deep = trajectory.field, np.flatnonzero(trajectory.field.cells["depth"])
+    field = trajectory.field
+    deep = np.flatnonzero(field.cells["depth"])
     mouths = cell_centres(field, np.unique(field.cells["mouth"][deep]))
     marks = [
         Mark("squares", cell_centres(field, deep), ORANGE, 2),
@@ -48,7 +49,9 @@ class GhostPlans:
     """The two views of how the ghosts find Pac-Man."""
 
     def __init__(self, trajectory: PacManTrajectory) -> None:
-        self.trajectory, self.world, self.game = trajectory, trajectory.world, trajectory.driver.game
+        self.trajectory = trajectory
+        self.world = trajectory.world
+        self.game = trajectory.driver.game
         self.plan_together = overrides(trajectory.world.brain, Brain.claim_paths)
 
     @cached_property
@@ -77,7 +80,8 @@ class GhostPlans:
         """The view of the farthest hunter's A*. While the game is paused, it unfolds step by step."""
         if not (hunters := self._hunters(frame)):
             return Explanation([], "A*: no ghost is hunting")
-        distances, spots = self.distances[self.game.pacman.position], self.world.maze.spots
+        distances = self.distances[self.game.pacman.position]
+        spots = self.world.maze.spots
         index = max(hunters, key=lambda index: distances[spots[self.game.ghosts[index].position].local])
         kinds, steps = self._searched(index, len(spots))
         step = steps
@@ -106,13 +110,15 @@ class GhostPlans:
 @kernel
 def _search(finder: Pathfinder, world: World, game: Game, index: int, max_steps: int, kinds: Array) -> int:
     """Run a ghost's A* for up to `max_steps` steps, and sort the positions into `kinds`. Returns the steps taken."""
-    start, goal = game.ghosts[index].position, game.pacman.position
+    start = game.ghosts[index].position
+    goal = game.pacman.position
     drop_claims(finder)
     world.brain.claim_paths(world, game, index, finder)
     for position in range(len(kinds)):
         kinds[position] = CLAIMED if finder.nodes[position].claim == finder.tally.claims else UNMARKED
     found = find_path(finder, world.maze, start, ghost_ways(world, game.ghosts[index]), goal, max_steps)
-    reached, closed = finder.frontier[: finder.tally.open], finder.expanded[: finder.tally.closed]
+    reached = finder.frontier[: finder.tally.open]
+    closed = finder.expanded[: finder.tally.closed]
     for kind, ends in ((OPEN, reached), (CLOSED, closed), (PATH, closed[len(closed) - found :])):
         drop_claims(finder)
         for end in ends:
@@ -127,7 +133,9 @@ def _search(finder: Pathfinder, world: World, game: Game, index: int, max_steps:
 @kernel
 def _follow_table(distances: Array, world: World, game: Game, index: int, kinds: Array) -> None:
     """Mark the path of a ghost that goes by the table of distances, which breaks ties otherwise than A* does."""
-    spots, here, ways = world.maze.spots, game.ghosts[index].position, ghost_ways(world, game.ghosts[index])
+    spots = world.maze.spots
+    here = game.ghosts[index].position
+    ways = ghost_ways(world, game.ghosts[index])
     kinds[:] = UNMARKED
     while here != game.pacman.position and kinds[here] != PATH:
         kinds[here] = PATH

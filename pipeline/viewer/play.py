@@ -49,7 +49,8 @@ class PlayWindow(GameWindow):
     keys = "arrows or WASD steer   space pause   R restart   +/- speed   V why"
 
     def __init__(self, run: Run, command: str) -> None:
-        self.template, self.command = run, command
+        self.template = run
+        self.command = command
         super().__init__(self._new_game(), "paclab")
         self.is_paused = True
 
@@ -58,7 +59,9 @@ class PlayWindow(GameWindow):
         config = self.template.config
         runs = (dataclasses.replace(self.template, config=replace(config, seed=seed)) for seed in count(config.seed))
         self.this_run = next(run for run in runs if not (run.folder / store.RECORD).exists())
-        self.requested, self.requested_at, self.message = STILL, 0, "steer to start"
+        self.requested = STILL
+        self.requested_at = 0
+        self.message = "steer to start"
         return self.new_trajectory(self.this_run)
 
     def restart(self) -> None:
@@ -69,7 +72,10 @@ class PlayWindow(GameWindow):
     def on_other_key(self, key: int, shifted: bool) -> None:
         """Note the direction that a key asks for, and end any pause."""
         if key in KEYS and not self.trajectory.is_over:
-            self.requested, self.requested_at, self.is_paused, self.message = KEYS[key], self.frame, False, ""
+            self.requested = KEYS[key]
+            self.requested_at = self.frame
+            self.is_paused = False
+            self.message = ""
 
     def wanted_direction(self) -> int:
         """The direction that the player is asking for, or STILL."""
@@ -108,7 +114,8 @@ class PacManWindow(PlayWindow):
     """Pac-Man for the keyboard."""
 
     def new_trajectory(self, run: Run) -> Trajectory:
-        layouts, config = pacman.layouts_of(run, "test"), run.config
+        layouts = pacman.layouts_of(run, "test")
+        config = run.config
         self.world = build_world(layouts, config.rules, config.ghosts)
         self.episode_seeds = draw_episode_seeds(self.world, config.seed, Purpose.TEST, 1)
         return PacManTrajectory(layouts, self.world, int(self.episode_seeds[0].seed))
@@ -139,7 +146,8 @@ class CaptureWindow(PlayWindow):
         self.rows = capture.map_of(run, int(draw_seeds(run.config.seed, Purpose.MAZE, 1)[0]))
         seed = int(draw_seeds(run.config.seed, Purpose.TEST, 1)[0])
         trajectory = CaptureTrajectory(build_field(self.rows, run.config.rules), seed, through_eyes_of=RED)
-        self.teams, self.heading = capture.build_teams(self.builders, trajectory.driver), STOP
+        self.teams = capture.build_teams(self.builders, trajectory.driver)
+        self.heading = STOP
         for side, team in enumerate(self.teams):
             team.reset(seed, side)
         return trajectory

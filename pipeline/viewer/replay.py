@@ -33,7 +33,8 @@ def trajectory_of(recording: Recording, row: Row) -> Trajectory:
         else:
             score = -trajectory.score
     else:
-        layouts, world = recording.layouts(row["phase"]), recording.world(row["phase"])
+        layouts = recording.layouts(row["phase"])
+        world = recording.world(row["phase"])
         trajectory = PacManTrajectory(layouts, world, row["episode_seed"], row["board"]).replay(row["actions"])
         score = trajectory.score
     if score != row["score"]:

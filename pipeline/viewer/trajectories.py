@@ -45,8 +45,11 @@ class Trajectory:
     driver: Any
 
     def __init__(self, memory: Array) -> None:
-        self.memory, self.frames, self.actions = memory, [memory.copy()], list[int]()
-        self.is_over, self.score = False, 0
+        self.memory = memory
+        self.frames = [memory.copy()]
+        self.actions: list[int] = []
+        self.is_over = False
+        self.score = 0
         self.scene = lru_cache(16)(self._sought_scene)
 
     @property
@@ -101,10 +104,14 @@ class Trajectory:
 class PacManTrajectory(Trajectory):
     """An episode of Pac-Man, with a frame for each tick."""
 
-    letters, rate = MOVE_LETTERS, 14.0
+    letters = MOVE_LETTERS
+    rate = 14.0
 
     def __init__(self, layouts: Sequence[Layout], world: World, seed: int, board: int = 0) -> None:
-        self.world, self.seed, self.board, self.driver = world, seed, board, Driver(world)
+        self.world = world
+        self.seed = seed
+        self.board = board
+        self.driver = Driver(world)
         self.stages = [pacman_stage(layout) for layout in layouts]
         self.driver.reset(seed, board)
         super().__init__(self.driver.game.memory)
@@ -120,11 +127,15 @@ class PacManTrajectory(Trajectory):
 class CaptureTrajectory(Trajectory):
     """A capture match, with a frame for each player's move."""
 
-    letters, rate = ACTION_LETTERS, 24.0
+    letters = ACTION_LETTERS
+    rate = 24.0
 
     def __init__(self, field: Field, seed: int, through_eyes_of: int | None = None) -> None:
         """Through the eyes of a side, it shows no opponent that the rules hide from it."""
-        self.field, self.seed, self.driver, self.stages = field, seed, MatchDriver(field), [capture_stage(field)]
+        self.field = field
+        self.seed = seed
+        self.driver = MatchDriver(field)
+        self.stages = [capture_stage(field)]
         self.viewer = through_eyes_of if field.rules.hides else None
         self.mover, self.legal, *_, self.winner = self.driver.reset(seed)
         super().__init__(self.driver.match.memory)

@@ -58,7 +58,9 @@ class Scheduler:
     """Feeds runs to Slurm as there is room, in arrays whose throttles add up to no more than `workers`."""
 
     def __init__(self, runs: Sequence[Run], batch: Batch, workers: int) -> None:
-        self.runs, self.batch, self.workers = runs, batch, workers
+        self.runs = runs
+        self.batch = batch
+        self.workers = workers
         self.arrays: list[Array] = []
         self.submitted = 0  # runs are submitted in order
         self.size_limit = MAX_ARRAY_SIZE  # the size to try next: halved by a refusal, doubled by a success

@@ -76,7 +76,8 @@ class Batch:
 
     def _chosen(self) -> Options:
         """The user's options. One under launcher.sbatch replaces the setting that it repeats."""
-        launcher, options = self.launcher, self.launcher.sbatch_options()
+        launcher = self.launcher
+        options = launcher.sbatch_options()
         settings = {"partition": launcher.partition, "time": launcher.time}
         if not any(options.get(name) for name in MEMORY_VARIABLES):
             settings["mem"] = launcher.memory
