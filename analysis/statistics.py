@@ -1,5 +1,6 @@
 """Statistics of samples of independent observations. Intervals are 95%, and NaN where the sample gives none."""
 
+import warnings
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,9 @@ from scipy import stats
 
 CONFIDENCE = 0.95
 TAIL = (1 - CONFIDENCE) / 2
+ELO_SCALE = 400  # the gap in ratings that stands for odds of ten to one
+NEWTON_STEPS = 40
+RIDGE = 1e-6  # keeps Newton's equations solvable, though adding to all skills alike changes nothing
 
 Interval = tuple[float, float]
 NO_INTERVAL = np.nan, np.nan
@@ -47,8 +51,8 @@ def mean_interval(sample: np.ndarray) -> Interval:
     """
     if np.ptp(sample) == 0:
         return NO_INTERVAL
-    reach = stats.t.isf(TAIL, len(sample) - 1) * sample.std(ddof=1) / np.sqrt(len(sample))
-    return float(sample.mean() - reach), float(sample.mean() + reach)
+    low, high = stats.t.interval(CONFIDENCE, len(sample) - 1, loc=sample.mean(), scale=stats.sem(sample))
+    return float(low), float(high)
 
 
 def difference_interval(one: Sample, other: Sample) -> Interval:
@@ -56,19 +60,26 @@ def difference_interval(one: Sample, other: Sample) -> Interval:
     drawn = [sample.values for sample in (one, other) if not sample.is_exact]
     if one.is_anecdote or other.is_anecdote or not any(map(np.ptp, drawn)):
         return NO_INTERVAL
-    errors = np.array([values.var(ddof=1) / len(values) for values in drawn])
-    freedom = errors.sum() ** 2 / (errors**2 / [len(values) - 1 for values in drawn]).sum()
-    gap = one.mean - other.mean
-    reach = stats.t.isf(TAIL, freedom) * np.sqrt(errors.sum())
-    return float(gap - reach), float(gap + reach)
+    # SciPy warns of lost precision if a sample's values are all equal, as when every run reaches the ceiling.
+    with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+        if one.is_exact:
+            test = stats.ttest_1samp(one.mean - other.values, 0)
+        elif other.is_exact:
+            test = stats.ttest_1samp(one.values - other.mean, 0)
+        else:
+            test = stats.ttest_ind(one.values, other.values, equal_var=False)
+    low, high = test.confidence_interval(CONFIDENCE)
+    return float(low), float(high)
 
 
 def share_interval(sample: np.ndarray) -> Interval:
     """Clopper and Pearson's interval for the mean of values from 0 to 1. It holds near 0% and 100% too."""
+    # SciPy's binomtest takes only whole counts, and a pair of matches can be half won.
     hits = sample.sum()
-    misses = len(sample) - sample.sum()
+    misses = len(sample) - hits
     low = stats.beta.ppf(TAIL, hits, misses + 1) if hits else 0.0
-    return float(low), float(stats.beta.isf(TAIL, hits + 1, misses) if misses else 1.0)
+    high = stats.beta.isf(TAIL, hits + 1, misses) if misses else 1.0
+    return float(low), float(high)
 
 
 def interquartile_mean(sample: np.ndarray) -> float:
@@ -78,8 +89,8 @@ def interquartile_mean(sample: np.ndarray) -> float:
 
 def chance_to_beat(one: np.ndarray, other: np.ndarray) -> float:
     """The probability that a value of the first is above one of the second, with a tie as half."""
-    ranks = stats.rankdata(np.concatenate([one, other]))[: len(one)]
-    return float((ranks.sum() - len(one) * (len(one) + 1) / 2) / (len(one) * len(other)))
+    wins = stats.mannwhitneyu(one, other, method="asymptotic").statistic
+    return float(wins / (len(one) * len(other)))
 
 
 def elo_ratings(points: np.ndarray) -> np.ndarray:
@@ -87,14 +98,15 @@ def elo_ratings(points: np.ndarray) -> np.ndarray:
 
     Teams that met are given one tie besides, so that a team which won everything has a finite rating.
     """
-    points = points + 0.5 * (points + points.swapaxes(-1, -2) > 0)
+    have_met = points + points.swapaxes(-1, -2) > 0
+    points = np.where(have_met, points + 0.5, points)
     played = points + points.swapaxes(-1, -2)
     count = points.shape[-1]
     skills = np.zeros(points.shape[:-1])
-    for _ in range(40):  # Newton's method
+    for _ in range(NEWTON_STEPS):
         chances = 1 / (1 + np.exp(skills[..., None, :] - skills[..., None]))
         weights = played * chances * (1 - chances)
-        curvature = np.eye(count) * (weights.sum(axis=-1)[..., None] + 1e-6) - weights
+        curvature = np.eye(count) * (weights.sum(axis=-1)[..., None] + RIDGE) - weights
         step = np.linalg.solve(curvature, (points - played * chances).sum(axis=-1)[..., None])[..., 0]
         skills += step.clip(-1, 1)
-    return (skills - skills.mean(axis=-1, keepdims=True)) * 400 / np.log(10)
+    return (skills - skills.mean(axis=-1, keepdims=True)) * ELO_SCALE / np.log(10)
