@@ -23,6 +23,7 @@ from sim.errors import InputError
 
 CURVE_POINTS = 400  # of a run's generations that are kept in memory
 _TEST_COLUMNS = ["score", "dot_score", "ceiling", "ticks", "first_death_tick", "end", "stacking", "board"]
+_MEAN_COLUMNS = ["score", "dot_score", "ceiling"]
 _MATCH_COLUMNS = ["pair", "side", "score", "result", "forfeit", "match_seed", "actions"]
 
 Columns = dict[str, np.ndarray]
@@ -71,7 +72,7 @@ class Results:
         """A row for each run, with its mean test results."""
         means = []
         for run in self.stored:
-            row = {name: run.tests[name].mean() for name in ("score", "dot_score", "ceiling") if name in run.tests}
+            row = {name: run.tests[name].mean() for name in _MEAN_COLUMNS if name in run.tests}
             if run.is_capture:
                 row["wins"] = (run.tests["result"] == "win").mean()
             means.append(row)

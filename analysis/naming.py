@@ -43,9 +43,8 @@ def name_setups(groups: list[Group], by: Sequence[str]) -> Iterator[tuple[str, S
     required_settings = [game | seeds for game, seeds in zip(games, _seeds(groups, by))]
     rows = [own | required for own, required in zip(settings, required_settings)]
     players = [key for key in differing_keys(settings) if group_of(key) not in GAME_GROUPS]
-    keys = list(
-        dict.fromkeys([*by, *BARE_KEYS, *(key for required in required_settings for key in required), *players])
-    )
+    required_keys = [key for required in required_settings for key in required]
+    keys = list(dict.fromkeys([*by, *BARE_KEYS, *required_keys, *players]))
     optional = [key for key in keys if key in (*by, *BARE_KEYS, *players)]
     names = []
     for row, required in zip(rows, required_settings):
@@ -108,7 +107,7 @@ def _tested_game(game: Settings, settings: Sequence[Settings]) -> str:
 
 
 def _needed(row: Settings, keys: Sequence[str], rows: list[Settings], first: Sequence[str]) -> list[str]:
-    """The keys that a set-up's name required show.
+    """The keys that a set-up's name must show.
 
     They are every group, and each setting that parts it from others of the same groups, unless most share its default.
     """
