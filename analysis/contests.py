@@ -29,6 +29,7 @@ class Contest(NamedTuple):
 
 
 def result_interval(setup: Setup, result: str) -> Interval:
+    """The interval of the share of a set-up's matches that end in a result: "win", "tie" or "loss"."""
     sample = setup.sample(result)
     if sample.unit == RUN or sample.is_exact:
         low, high = np.clip(sample.interval, 0, 1)
@@ -37,10 +38,12 @@ def result_interval(setup: Setup, result: str) -> Interval:
 
 
 def result_share(setup: Setup, result: str) -> float:
+    """The share of a set-up's matches that end in a result."""
     return float(np.mean(setup.counted("result") == result))
 
 
 def match_table(setups: Sequence[Setup]) -> Table:
+    """The table of each capture set-up's wins, ties and losses."""
     rows = []
     for setup in setups:
         row = {"set-up": setup.name, "matches": str(len(pooled(setup.runs, "score"))), "n": setup.sample().size}
@@ -59,7 +62,9 @@ def match_table(setups: Sequence[Setup]) -> Table:
 
 
 def contests(setups: Sequence[Setup]) -> list[Contest]:
-    runs, pairings = [run for setup in setups for run in setup.runs], list[Pairing]()
+    """A contest for each game that the capture set-ups played."""
+    runs = [run for setup in setups for run in setup.runs]
+    pairings: list[Pairing] = []
     for setup in setups:
         paths = {role: path for role in ROLES if (path := setup.runs[0].path_of(role))}
         for run in setup.runs:
@@ -69,12 +74,14 @@ def contests(setups: Sequence[Setup]) -> list[Contest]:
 
 
 def _contest(meetings: list[Meeting], runs: list[StoredRun]) -> Contest:
-    teams, met = sorted({name for meeting in meetings for name in meeting.teams}), defaultdict(list)
+    teams = sorted({name for meeting in meetings for name in meeting.teams})
+    met = defaultdict(list)
     for meeting in meetings:
         one, other = map(teams.index, meeting.teams)
         run = runs[meeting.number]
         met[min(one, other), max(one, other)].append(run if one < other else _from_other_side(run))
-    wins, encounters = np.full((len(teams), len(teams)), np.nan), list[Encounter]()
+    wins = np.full((len(teams), len(teams)), np.nan)
+    encounters: list[Encounter] = []
     for (one, other), between in met.items():
         encounters.append(encounter_of(one, other, between))
         wins[one, other], wins[other, one] = encounters[-1].wins
@@ -92,6 +99,7 @@ def _from_other_side(run: StoredRun) -> StoredRun:
 
 
 def rating_table(found: Sequence[Contest]) -> Table:
+    """The table of each team's rating in each contest."""
     rows = [
         {
             "contest": contest.title,

@@ -23,6 +23,7 @@ from sim.errors import InputError
 
 CURVE_POINTS = 400  # of a run's generations that are kept in memory
 _TEST_COLUMNS = ["score", "dot_score", "ceiling", "ticks", "first_death_tick", "end", "stacking", "board"]
+_MEAN_COLUMNS = ["score", "dot_score", "ceiling"]
 _MATCH_COLUMNS = ["pair", "side", "score", "result", "forfeit", "match_seed", "actions"]
 
 Columns = dict[str, np.ndarray]
@@ -30,6 +31,8 @@ Columns = dict[str, np.ndarray]
 
 @dataclass(frozen=True, eq=False)
 class StoredRun:
+    """A finished run, with the columns of its logs that the analysis needs."""
+
     folder: Path
     record: store.RunRecord
     tests: Columns  # of the test episodes, or of the matches. Unless it learns, `game` is a hash of how each went
@@ -39,10 +42,12 @@ class StoredRun:
 
     @property
     def settings(self) -> dict[str, Any]:
+        """The settings that could affect the run, by dotted key."""
         return self.record.settings
 
     @property
     def is_capture(self) -> bool:
+        """Whether its game is capture the flag."""
         return self.settings["game"] == "capture"
 
     def path_of(self, role: str) -> str | None:
@@ -65,11 +70,12 @@ class Results:
     @cached_property
     def runs(self) -> pd.DataFrame:
         """A row for each run, with its mean test results."""
-        means = [
-            {name: run.tests[name].mean() for name in ("score", "dot_score", "ceiling") if name in run.tests}
-            | ({"wins": (run.tests["result"] == "win").mean()} if run.is_capture else {})
-            for run in self.stored
-        ]
+        means = []
+        for run in self.stored:
+            row = {name: run.tests[name].mean() for name in _MEAN_COLUMNS if name in run.tests}
+            if run.is_capture:
+                row["wins"] = (run.tests["result"] == "win").mean()
+            means.append(row)
         return pd.concat([self._labels, pd.DataFrame(means)], axis=1)
 
     @cached_property
@@ -79,6 +85,7 @@ class Results:
 
     @cached_property
     def generations(self) -> pd.DataFrame:
+        """A row for each generation of each run that learns."""
         return self._tidy(store.GENERATIONS_FILE, GENERATIONS)
 
     @cached_property
@@ -97,6 +104,7 @@ class Results:
         return pd.DataFrame(rows).convert_dtypes()
 
     def _tidy(self, name: str, schema: pa.Schema) -> pd.DataFrame:
+        """One log of all runs as a frame, with each run's labels on its rows."""
         columns = [column for column in schema.names if column not in ("actions", "map")]
         empty = schema.empty_table().select(columns)
         tables = [read_log(run.folder / name, columns) if name in run.record.logs else empty for run in self.stored]
@@ -125,6 +133,7 @@ def load(folder: str | Path = "outputs") -> Results:
 
 
 def load_runs(folders: Iterable[Path]) -> Results:
+    """Read the runs in these folders. One that is unfinished, damaged or a copy is left out."""
     stored: dict[tuple[str, int], StoredRun] = {}
     left_out = {}
     for folder in folders:
@@ -133,7 +142,8 @@ def load_runs(folders: Iterable[Path]) -> Results:
         except InputError as error:
             left_out[folder] = str(error)
             continue
-        if (first := stored.setdefault((run.record.setup, run.record.seed), run)) is not run:
+        first = stored.setdefault((run.record.setup, run.record.seed), run)
+        if first is not run:
             left_out[folder] = f"it is the same run as {first.folder}"
     return Results(sorted(stored.values(), key=lambda run: run.record.seed), left_out)
 
@@ -159,7 +169,8 @@ def _read_run(folder: Path) -> StoredRun:
     if store.GENERATIONS_FILE not in logs:
         return StoredRun(folder, record, tests, {})
     history = _columns(read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names))
-    history["ticks"], count = history["ticks"].cumsum(), len(history["ticks"])
+    history["ticks"] = history["ticks"].cumsum()
+    count = len(history["ticks"])
     validation = _columns(log.filter(pc.equal(log["phase"], "validation")).select(["generation", "ceiling"]))
     links = int(history["links"][validation["generation"][0]])
     # Curves are steepest at the start, so that is where most of the points go.
@@ -169,6 +180,7 @@ def _read_run(folder: Path) -> StoredRun:
 
 
 def _episodes(log: pa.Table) -> Columns:
+    """The columns of test episodes, with each one's share of the ceiling, and a hash in place of its actions."""
     tests = _columns(log)
     if "actions" in tests:
         deaths = tests["first_death_tick"].astype(float)  # as it is in any run with an episode that has none
@@ -177,9 +189,10 @@ def _episodes(log: pa.Table) -> Columns:
 
 
 def _matches(log: pa.Table) -> Columns:
-    """With a verdict for each side. A match's hash is the same whichever of the two is called `team`."""
+    """The columns of matches, with a verdict for each side. A match's hash is the same whichever is called `team`."""
     tests = _columns(log)
-    results, forfeits = tests["result"], tests["forfeit"]
+    results = tests["result"]
+    forfeits = tests["forfeit"]
     reds_lead = np.where(tests["side"] == "red", tests["score"], -tests["score"])
     game = _hashes(tests.pop("actions"), reds_lead, pd.notna(forfeits))
     return tests | {

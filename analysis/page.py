@@ -15,12 +15,16 @@ _TEMPLATES = Environment(loader=FileSystemLoader(Path(__file__).with_name("templ
 
 
 class Remark(NamedTuple):
+    """A section of text alone."""
+
     name: str
     title: str
     note: str
 
 
 class Animation(NamedTuple):
+    """A section that shows a GIF."""
+
     name: str
     title: str
     note: str
@@ -31,9 +35,13 @@ Section = Table | Picture | Animation | Remark
 
 
 def write_page(folder: Path, title: str, sections: Iterable[Section], **context: Any) -> Path:
-    """`sections` may be a generator, so that each figure is drawn in the house style and then let go."""
+    """Write index.html and each section's files, and return the page's path.
+
+    `sections` may be a generator, so that each figure is drawn in the house style and then let go.
+    """
     folder.mkdir(parents=True, exist_ok=True)
-    shown, written = [], set[str]()
+    shown = []
+    written: set[str] = set()
     with styled():
         for section in sections:
             files = {f"{section.name}.{form}": content for form, content in _forms(section).items()}
@@ -49,15 +57,18 @@ def write_page(folder: Path, title: str, sections: Iterable[Section], **context:
             shown.append(
                 {"section": section, "files": list(files), "images": images, "is_table": isinstance(section, Table)}
             )
-    manifest, page = folder / MANIFEST, folder / "index.html"
-    for name in set(manifest.read_text().split() if manifest.exists() else ()) - written:
-        (folder / Path(name).name).unlink(missing_ok=True)
+    manifest = folder / MANIFEST
+    page = folder / "index.html"
+    if manifest.exists():
+        for name in set(manifest.read_text().split()) - written:
+            (folder / Path(name).name).unlink(missing_ok=True)
     manifest.write_text("\n".join(sorted(written)))
     page.write_text(_TEMPLATES.get_template("page.html").render(title=title, parts=shown, **context), "utf-8")
     return page
 
 
 def _forms(section: Section) -> dict[str, bytes]:
+    """The content of a section's files, by their endings."""
     if isinstance(section, Picture):
         return section.render()
     if isinstance(section, Table):

@@ -26,7 +26,7 @@ class Encounter(NamedTuple):
 
 
 def encounter_of(one: int, other: int, runs: Sequence[StoredRun]) -> Encounter:
-    """From runs with different seeds, in which `one` is the team."""
+    """The encounter of two teams, from runs with different seeds in which `one` is the team."""
     unit, owners, is_exact = observe(runs)
     counted = owners != REPEAT
     results = np.column_stack([pooled(runs, "result"), pooled(runs, "opponent_result")])[counted]
@@ -39,7 +39,8 @@ def rate(teams: int, encounters: Sequence[Encounter]) -> tuple[np.ndarray, np.nd
     """Ratings [team] and intervals [team, 2]. A team has neither if both sides forfeited all its matches."""
     points = _table(teams, encounters, [each.points.sum(axis=0) for each in encounters])
     is_rated = (points + points.T).any(axis=1)
-    ratings, intervals = elo_ratings(points), np.full((teams, 2), np.nan)
+    ratings = elo_ratings(points)
+    intervals = np.full((teams, 2), np.nan)
     # Ratings depend on each other, so one encounter whose error is unknown leaves all of theirs unknown.
     if all(len(each.points) > 1 or each.is_exact for each in encounters):
         intervals = _intervals(teams, encounters, ratings)
@@ -50,7 +51,11 @@ def rate(teams: int, encounters: Sequence[Encounter]) -> tuple[np.ndarray, np.nd
 
 
 def _intervals(teams: int, encounters: Sequence[Encounter], ratings: np.ndarray) -> np.ndarray:
-    """A bootstrap of the pairs of matches. Runs are too few for that, so their error comes from a jackknife."""
+    """The ratings' intervals [team, 2].
+
+    They come from a bootstrap of the pairs of matches. Runs are too few for that, so their error comes from a
+    jackknife.
+    """
     random = np.random.default_rng(0)
     resampled = elo_ratings(_table(teams, encounters, [_resampled(each, random) for each in encounters]))
     by_run = [each.seeds for each in encounters if each.seeds is not None]
@@ -65,18 +70,19 @@ def _intervals(teams: int, encounters: Sequence[Encounter], ratings: np.ndarray)
 
 
 def _resampled(encounter: Encounter, random: np.random.Generator) -> np.ndarray:
-    """Total points [resample, 2]."""
+    """Total points [resample, 2] in bootstrap resamples of the pairs."""
     if encounter.is_exact or encounter.seeds is not None:
         return np.tile(encounter.points.sum(axis=0), (RESAMPLES, 1))
     kinds, counts = np.unique(encounter.points, axis=0, return_counts=True)
     # Half a pair won and half a pair lost are added, or a few one-sided pairs would seem certain.
-    most = max(encounter.points.sum(axis=1).max(), 1)
-    kinds, weights = np.vstack([kinds, most * np.eye(2)]), np.append(counts, (0.5, 0.5))
+    full_points = max(encounter.points.sum(axis=1).max(), 1)
+    kinds = np.vstack([kinds, full_points * np.eye(2)])
+    weights = np.append(counts, (0.5, 0.5))
     return random.multinomial(counts.sum(), weights / weights.sum(), RESAMPLES) @ kinds
 
 
 def _without_each(seeds: np.ndarray, encounter: Encounter) -> np.ndarray:
-    """Total points [seed, 2]."""
+    """Total points [seed, 2], with each seed left out in turn."""
     if encounter.seeds is None:
         return np.tile(encounter.points.sum(axis=0), (len(seeds), 1))
     return (seeds[:, None] != encounter.seeds) @ encounter.points

@@ -11,23 +11,28 @@ from analysis.tables import Table, span
 
 
 def score_interval(setup: Setup) -> Interval:
+    """The interval of a set-up's mean score, cut to the scores that are possible."""
     low, high = setup.sample().interval
-    most = np.inf if setup.has_ghosts else setup.counted("ceiling").max()
-    return float(np.maximum(low, 0)), float(np.minimum(high, most))
+    max_score = np.inf if setup.has_ghosts else setup.counted("ceiling").max()
+    return float(np.maximum(low, 0)), float(np.minimum(high, max_score))
 
 
 def mean_cells(setup: Setup) -> dict[str, str]:
+    """The cells for a set-up's n, mean and interval."""
     scores = setup.sample()
     return {"n": scores.size, "mean": f"{scores.mean:.0f}", "95% interval": span(score_interval(setup))}
 
 
 def score_cells(setups: Sequence[Setup]) -> list[dict[str, str]]:
-    """For the rows of one table. A column names the unit of the median and the rest, unless every n does."""
-    unit, with_ghosts, rows = common_unit(setups), any(setup.has_ghosts for setup in setups), []
+    """The score cells of each row of one table. A column names the unit of the median and the rest, unless n does."""
+    unit = common_unit(setups)
+    with_ghosts = any(setup.has_ghosts for setup in setups)
+    rows = []
     is_mixed = any(setup.observations.unit != unit for setup in setups)
     for setup in setups:
         scores, dots, shares = (setup.sample(column, unit).values for column in ("score", "dot_score", "share"))
-        cells, ceilings = mean_cells(setup), setup.counted("ceiling")
+        cells = mean_cells(setup)
+        ceilings = setup.counted("ceiling")
         if is_mixed:
             cells["unit"] = unit
         cells |= {
@@ -39,15 +44,20 @@ def score_cells(setups: Sequence[Setup]) -> list[dict[str, str]]:
             cells |= {"from dots": f"{dots.mean():.0f}", "from ghosts": f"{(scores - dots).mean():.0f}"}
         cells |= {
             "ceiling": span((ceilings.min(), ceilings.max())) if np.ptp(ceilings) else str(ceilings[0]),
-            "share": f"{np.floor(shares.mean() * 1000 + 1e-9) / 1000:.1%}",
+            "share": _percent_rounded_down(shares.mean()),
             "reached": f"{np.count_nonzero(shares == 1)}/{len(shares)}",
         }
         rows.append(cells)
     return rows
 
 
+def _percent_rounded_down(share: float) -> str:
+    """A share to a tenth of a per cent, so that only a full one reads 100.0%."""
+    return f"{np.floor(share * 1000 + 1e-9) / 1000:.1%}"
+
+
 def unit_note(setups: Sequence[Setup]) -> str:
-    """What `score_cells` are over."""
+    """A note that says whether `score_cells` are over runs or episodes."""
     if common_unit(setups) == RUN:
         return (
             "In every row, the median, IQM, best and reached are over runs. A run's score is its mean, and it has "
@@ -57,9 +67,11 @@ def unit_note(setups: Sequence[Setup]) -> str:
 
 
 def score_table(setups: Sequence[Setup]) -> Table:
+    """The table of each set-up's test scores."""
     rows = []
     for setup, cells in zip(setups, score_cells(setups)):
-        agent, encoding = setup.settings["agent"], setup.settings.get("ai")
+        agent = setup.settings["agent"]
+        encoding = setup.settings.get("ai")
         rest = f" {setup.name} ".replace(f" {agent} ", " ", 1).replace(f" {encoding} ", " ", 1)
         labels = {"agent": agent, "encoding": encoding or "-", "set-up": rest.strip(), "runs": str(len(setup.runs))}
         rows.append(labels | cells)
@@ -74,6 +86,7 @@ def score_table(setups: Sequence[Setup]) -> Table:
 
 
 def beats_table(setups: Sequence[Setup]) -> Table:
+    """The table of the probability that each set-up beats each other one."""
     unit = common_unit(setups)
     samples = {setup: setup.sample("score", unit) for setup in setups}
     rows = [

@@ -29,22 +29,27 @@ class Setup:
 
     @property
     def is_capture(self) -> bool:
+        """Whether its game is capture the flag."""
         return self.runs[0].is_capture
 
     @property
     def learns(self) -> bool:
+        """Whether its runs have a history of generations."""
         return bool(self.runs[0].history)
 
     @property
     def has_ghosts(self) -> bool:
+        """Whether a Pac-Man set-up is played with ghosts."""
         return self.settings["ghosts"] != "none"
 
     @cached_property
     def observations(self) -> Observations:
+        """How its episodes or matches fall into independent observations."""
         return observe(self.runs)
 
     @property
     def best_run(self) -> StoredRun:
+        """The run with the highest mean test score."""
         return max(self.runs, key=lambda run: run.tests["score"].mean())
 
     def counted(self, column: str) -> np.ndarray:
@@ -55,7 +60,8 @@ class Setup:
         """The independent observations of a column, or of "win", "tie" or "loss". `unit` is from `common_unit`."""
         is_result = column in ("win", "tie", "loss")
         values = pooled(self.runs, "result") == column if is_result else pooled(self.runs, column)
-        return (as_runs(self.runs, self.observations) if unit == RUN else self.observations).sample(values)
+        observations = as_runs(self.runs, self.observations) if unit == RUN else self.observations
+        return observations.sample(values)
 
 
 def common_unit(setups: Sequence[Setup]) -> str:
@@ -65,16 +71,22 @@ def common_unit(setups: Sequence[Setup]) -> str:
 
 
 def group_runs(runs: Sequence[StoredRun], by: Sequence[str] = ()) -> list[Setup]:
-    """Set-ups are named and ordered first by the keys `by`. No two are ever pooled; by `seed`, each is split."""
+    """Group runs into set-ups, named and ordered first by the keys `by`.
+
+    No two set-ups are ever pooled; by `seed`, each is split.
+    """
     by = [_known_key(key, runs) for key in by]
     games: dict[str, dict[Any, list[StoredRun]]] = {"pacman": defaultdict(list), "capture": defaultdict(list)}
     for run in runs:
-        games[run.settings["game"]][run.record.setup, run.record.seed if "seed" in by else None].append(run)
+        seed = run.record.seed if "seed" in by else None
+        games[run.settings["game"]][run.record.setup, seed].append(run)
     return [Setup(*named) for groups in games.values() for named in name_setups(list(groups.values()), by)]
 
 
 def _known_key(name: str, runs: Sequence[StoredRun]) -> str:
-    key, known = [*translate(name, 1)][-1], {"seed", *OPTIONAL_KEYS, *(key for run in runs for key in run.settings)}
+    """The dotted key that a name stands for. It may be AIPac's name, or lack its group."""
+    key = [*translate(name, 1)][-1]
+    known = {"seed", *OPTIONAL_KEYS, *(key for run in runs for key in run.settings)}
     matches = [each for each in known if key in (each, each.partition(".")[2])]
     if key not in known and len(matches) != 1:
         raise unknown("setting", name, sorted(known))
@@ -82,8 +94,9 @@ def _known_key(name: str, runs: Sequence[StoredRun]) -> str:
 
 
 def filter_runs(runs: Sequence[StoredRun], conditions: Sequence[str]) -> list[StoredRun]:
-    """Those that meet all conditions, such as ai=vector,global or ghosts!=none."""
-    chosen, settings = list(runs), dict(zip(runs, completed([run.settings for run in runs])))
+    """The runs that meet all conditions, such as ai=vector,global or ghosts!=none."""
+    chosen = list(runs)
+    settings = dict(zip(runs, completed([run.settings for run in runs])))
     for condition in conditions:
         name, equals, text = condition.partition("=")
         if not equals:
@@ -91,9 +104,11 @@ def filter_runs(runs: Sequence[StoredRun], conditions: Sequence[str]) -> list[St
         key = _known_key(name.removesuffix("!"), runs)
         wanted = set(map(str, parse_seeds(text))) if key == "seed" else set(text.lower().split(","))
         values = {run: run.record.seed if key == "seed" else settings[run].get(key) for run in chosen}
-        chosen = [
-            run for run in chosen if bool(_spellings(values[run], run.path_of(key)) & wanted) != name.endswith("!")
-        ]
+        matching = {run for run in chosen if _spellings(values[run], run.path_of(key)) & wanted}
+        if name.endswith("!"):
+            chosen = [run for run in chosen if run not in matching]
+        else:
+            chosen = [run for run in chosen if run in matching]
         if not chosen:
             known = ", ".join(sorted(set(map(to_text, values.values()))))
             raise InputError(f"no run has {condition}. There are: {known}.")
@@ -101,7 +116,10 @@ def filter_runs(runs: Sequence[StoredRun], conditions: Sequence[str]) -> list[St
 
 
 def _spellings(value: Any, path: str | None) -> set[str]:
-    """A user's file may have any number of its folders in front."""
+    """The ways to write a value in --where. A user's file may have any number of its folders in front."""
     folders = path.lower().split("/") if path else []
-    tails = ("/".join(folders[first:]) for first in range(len(folders)))
-    return {to_text(value).lower(), *tails, *([f"{value:g}"] if isinstance(value, int | float) else [])}
+    spellings = {"/".join(folders[first:]) for first in range(len(folders))}
+    spellings.add(to_text(value).lower())
+    if isinstance(value, int | float):
+        spellings.add(f"{value:g}")
+    return spellings

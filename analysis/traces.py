@@ -16,12 +16,13 @@ from sim.pacman.driver import Driver
 from sim.pacman.state import Mode
 from sim.pacman.world import World
 
-MAX_EPISODES, MAX_RUNS = 200, 20
+MAX_EPISODES = 200
+MAX_RUNS = 20
 ATTACK_RANGE = 20  # ticks from Pac-Man within which a ghost is in on the catch
 
 
 class Footprints(NamedTuple):
-    """On the first maze of some test episodes."""
+    """Where Pac-Man went, died and left food, on the first maze of some test episodes."""
 
     layout: Layout
     world: World
@@ -32,34 +33,43 @@ class Footprints(NamedTuple):
 
 
 def footprints(setup: Setup) -> Footprints:
+    """Replay some of a set-up's test episodes, and count what happened where."""
     first = Recording(setup.runs[0].folder)
-    layouts, driver = first.layouts("test"), Driver(first.world("test"))
-    status, runs = driver.game.status, setup.runs[: 1 if draws_mazes(setup.runs[0]) else MAX_RUNS]
-    rows = [
-        row for run in runs for row in Recording(run.folder).rows(phase="test", board=0)[: MAX_EPISODES // len(runs)]
-    ]
-    visits, deaths, left = Counter[Point](), Counter[Point](), np.zeros(len(driver.game.food))
+    layouts = first.layouts("test")
+    driver = Driver(first.world("test"))
+    status = driver.game.status
+    runs = setup.runs[:1] if draws_mazes(setup.runs[0]) else setup.runs[:MAX_RUNS]
+    per_run = MAX_EPISODES // len(runs)
+    rows = [row for run in runs for row in Recording(run.folder).rows(phase="test", board=0)[:per_run]]
+    visits: Counter[Point] = Counter()
+    deaths: Counter[Point] = Counter()
+    left = np.zeros(len(driver.game.food))
     for row in rows:
-        path, died = [driver.reset(row["episode_seed"])[:2]], 0
+        path = [driver.reset(row["episode_seed"])[:2]]
+        died = 0
         for action in row["actions"]:
             path.append(driver.step(MOVE_LETTERS.index(action))[:2])
             if status["level"]:
                 path.pop()
                 break
             if row["deaths"] and status["deaths"] > died:
-                deaths[path[-2]], died = deaths[path[-2]] + 1, died + 1
+                deaths[path[-2]] += 1
+                died += 1
         visits.update(path)
-        left += driver.game.food * (status["level"] == 0)
+        if status["level"] == 0:
+            left += driver.game.food
     return Footprints(layouts[0], driver.world, len(rows), visits, deaths, left)
 
 
 def attack_sides(setup: Setup) -> Sample:
     """For each first catch: from how many sides hunting ghosts were closing in, on the tick before it."""
-    sides = list[float]()
+    sides: list[float] = []
     for run in setup.runs:
         recording = Recording(run.folder)
         driver = Driver(recording.world("test"))
-        spots, game, distances = driver.world.maze.spots, driver.game, position_distances(driver.world.maze)
+        spots = driver.world.maze.spots
+        game = driver.game
+        distances = position_distances(driver.world.maze)
         for row in recording.rows(phase="test"):
             if not row["deaths"]:
                 sides.append(np.nan)
@@ -71,5 +81,6 @@ def attack_sides(setup: Setup) -> Sample:
             hunters = spots["local"][game.ghosts["position"][game.ghosts["mode"] == Mode.HUNTING]]
             near = [local for local in hunters if distances[game.pacman.position, local] <= ATTACK_RANGE]
             ways = [nearest_ways(distances, here, int(here.exits), local, 1) for local in near]
-            sides.append(max(len({way & -way for way in ways}), 1))
+            directions = {mask & -mask for mask in ways}  # the lowest bit, so that a ghost counts for one way only
+            sides.append(max(len(directions), 1))
     return setup.observations.sample(np.array(sides))

@@ -14,6 +14,7 @@ from sim.mazes.layout import STEP, TILE
 Rows = Iterator[dict[str, str]]
 
 PUBLISHED = "experiment=aipac ghosts=aipac"
+VECTOR_INPUTS = 118  # of ai=vector in that set-up
 # Ticks per CPU second of the original C++, recorded once: it is not built here.
 ORIGINAL = {
     "ai=windowed": 166e3,
@@ -25,40 +26,51 @@ ORIGINAL = {
 
 
 def rate(value: float) -> str:
-    return f"{value / 1e6:.3g} M" if value >= 1e6 else f"{value / 1e3:.3g} k" if value >= 1e3 else f"{value:.3g}"
+    """A rate to three digits, in thousands or millions if it is large."""
+    if value >= 1e6:
+        return f"{value / 1e6:.3g} M"
+    if value >= 1e3:
+        return f"{value / 1e3:.3g} k"
+    return f"{value:.3g}"
 
 
 def versus(work: str, ours: float, name: str, theirs: float) -> dict[str, str]:
+    """A row that sets paclab's rate beside a peer's."""
+    decimals = 1 if ours < 10 * theirs else 0
     return {
         "per CPU second": work,
         "paclab": rate(ours),
         "peer": name,
         "its rate": rate(theirs),
-        "ratio": f"{ours / theirs:,.{int(ours < 10 * theirs)}f}x",
+        "ratio": f"{ours / theirs:,.{decimals}f}x",
     }
 
 
 def peers() -> Rows:
-    engine, jumanji = engine_rate(), peer("jumanji_steps")
+    """The engine, the environment, evolution and capture, each beside another library."""
+    engine = engine_rate()
+    jumanji = peer("jumanji_steps")
     yield versus(f"engine steps, {engine.ghosts_out:.2f} ghosts out", engine.ticks, "Jumanji", jumanji)
     yield versus("the same, in tiles moved", engine.ticks * STEP / TILE, "Jumanji", jumanji)
     env = PacManEnv(ghosts="aipac", rules={"release": "schedule", "release_ticks": 1})
     yield versus("environment steps", env_steps(env), "ALE", peer("ale_steps"))
     ticks, generations = evolution(f"{PUBLISHED} ai=vector evolution.generations=100")
-    yield versus("generations", generations, "neat-python", peer("neat_generations", 118, round(ticks / generations)))
+    theirs = peer("neat_generations", VECTOR_INPUTS, round(ticks / generations))
+    yield versus("generations", generations, "neat-python", theirs)
 
     seconds, moves = whole_run("game=capture episodes=4000")
     yield versus("capture moves", moves / seconds, "edq-pacai", peer("pacai_moves"))
 
 
 def encodings() -> Rows:
+    """Evolution with each encoding, beside the original C++."""
     for ai, theirs in ORIGINAL.items():
-        yield versus(
-            f"ticks, {ai}", evolution(f"{PUBLISHED} {ai} evolution.generations=100")[0], "C++, recorded", theirs
-        )
+        ours, _ = evolution(f"{PUBLISHED} {ai} evolution.generations=100")
+        yield versus(f"ticks, {ai}", ours, "C++, recorded", theirs)
 
 
 def agents() -> Rows:
+    """The speed of each built-in agent, on the usual maze and on a large one."""
     pairings = (
         "greedy ghosts=aipac",
         "tour",
@@ -77,6 +89,7 @@ def agents() -> Rows:
 
 
 def cores() -> Rows:
+    """Whole commands on one core and on two."""
     for overrides in (
         "seed=0-5 evolution.generations=2500 evolution.stop_at_ceiling=false -m",
         "ai=sensors ghosts=aipac evolution.generations=80",
@@ -88,12 +101,14 @@ def cores() -> Rows:
 
 
 def scale() -> Rows:
-    usual = "evolution.stop_at_ceiling=false evolution.generations=500"
+    """The time and memory of one run as its population, its length and its maze grow."""
+    no_early_stop = "evolution.stop_at_ceiling=false"
+    usual = f"{no_early_stop} evolution.generations=500"
     for name, overrides in {
         "two generations": "evolution.generations=2",
         "500 generations": usual,
         "10x population": f"{usual} evolution.population=1500",
-        "10x generations": f"{usual}0",
+        "10x generations": f"{no_early_stop} evolution.generations=5000",
         "10x maze area": f"{usual} {LARGE}",
     }.items():
         seconds, megabytes = command(f"{overrides} launcher.workers=1")

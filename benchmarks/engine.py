@@ -14,6 +14,8 @@ EPISODES = 10_000
 
 
 class EngineRate(NamedTuple):
+    """The engine's speed, and how many ghosts it was moving."""
+
     ticks: float  # per CPU second
     ghosts_out: float  # on average; one that is eaten goes back to the cage
 
@@ -24,8 +26,10 @@ def _play_at_random(world, game, stream):
     for seed in range(EPISODES):
         start(world, game, 0, seed)
         for index in range(len(game.ghosts)):
-            ghost, home = game.ghosts[index], world.maze.homes[0, index]
-            ghost.mode, ghost.x, ghost.y = Mode.HUNTING, home.door_x, home.door_y
+            ghost = game.ghosts[index]
+            home = world.maze.homes[0, index]
+            ghost.mode = Mode.HUNTING
+            ghost.x, ghost.y = home.door_x, home.door_y
         while game.status.end == End.PLAYING:
             advance(world, game, below(stream, 4))
             for index in range(len(game.ghosts)):
@@ -35,7 +39,9 @@ def _play_at_random(world, game, stream):
 
 
 def engine_rate() -> EngineRate:
-    world, stream = world_of("ghosts=aipac"), new_stream()
+    """Measure the engine on episodes of random moves."""
+    world = world_of("ghosts=aipac")
+    stream = new_stream()
     game = world.new_game()
     ticks, ghosts_out = _play_at_random(world, game, stream)
     return EngineRate(per_cpu_second(lambda: _play_at_random(world, game, stream)[0]), ghosts_out / ticks)

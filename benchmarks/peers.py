@@ -12,18 +12,23 @@ SECONDS = 3.0
 def per_cpu_second(work: Callable[[], int]) -> float:
     """The rate of what `work` counts, after one call to warm up."""
     work()
-    count, started = 0, time.process_time()
+    count = 0
+    started = time.process_time()
     while (spent := time.process_time() - started) < SECONDS:
         count += work()
     return count / spent
 
 
 def jumanji_steps() -> float:
-    """The best of three batch sizes, with the random moves and the loop inside the jitted call."""
+    """Steps per CPU second of Jumanji's Pac-Man.
+
+    It is the best of three batch sizes, with the random moves and the loop inside the jitted call.
+    """
     import jax
     import jumanji
 
-    env, length = jumanji.make("PacMan-v1"), 100
+    env = jumanji.make("PacMan-v1")
+    length = 100
 
     def rate(batch: int) -> float:
         def step(states, key):
@@ -31,12 +36,18 @@ def jumanji_steps() -> float:
 
         play = jax.jit(lambda states, key: jax.lax.scan(step, states, jax.random.split(key, length))[0])
         states, _ = jax.vmap(env.reset)(jax.random.split(jax.random.PRNGKey(0), batch))
-        return per_cpu_second(lambda: (jax.block_until_ready(play(states, jax.random.PRNGKey(1))), batch * length)[1])
+
+        def work() -> int:
+            jax.block_until_ready(play(states, jax.random.PRNGKey(1)))
+            return batch * length
+
+        return per_cpu_second(work)
 
     return max(map(rate, (64, 256, 1024)))
 
 
 def ale_steps() -> float:
+    """Steps per CPU second of the Arcade Learning Environment's Ms. Pac-Man."""
     import ale_py
     import gymnasium
 
@@ -46,6 +57,7 @@ def ale_steps() -> float:
 
 
 def env_steps(env) -> float:
+    """Steps per CPU second of a Gymnasium environment, with random actions."""
     import numpy as np
 
     actions = np.random.default_rng(0).integers(env.action_space.n, size=2000).tolist()
@@ -62,7 +74,10 @@ def env_steps(env) -> float:
 
 
 def neat_generations(inputs: str, activations: str) -> float:
-    """Stock neat-python with AIPac's rates: it breeds 150 genomes and activates them that often. No game runs."""
+    """Generations per CPU second of stock neat-python, with AIPac's rates.
+
+    Each breeds 150 genomes, and activates them `activations` times in all. No game runs.
+    """
     import random
     from pathlib import Path
 
@@ -76,7 +91,8 @@ def neat_generations(inputs: str, activations: str) -> float:
         Path(__file__).with_name("neat.ini"),
     )
     assert config.genome_config.num_inputs == int(inputs)
-    population, case = neat.Population(config, seed=0), [random.random() for _ in range(int(inputs))]
+    population = neat.Population(config, seed=0)
+    case = [random.random() for _ in range(int(inputs))]
 
     def evaluate(genomes, config) -> None:
         for _, genome in genomes:
@@ -85,11 +101,15 @@ def neat_generations(inputs: str, activations: str) -> float:
                 network.activate(case)
             genome.fitness = random.random()
 
-    return per_cpu_second(lambda: (population.run(evaluate, 1), 1)[1])
+    def work() -> int:
+        population.run(evaluate, 1)
+        return 1
+
+    return per_cpu_second(work)
 
 
 def pacai_moves() -> float:
-    """Baseline against baseline on its default map, with no display and no log."""
+    """Moves per CPU second of pacai: baseline against baseline on its default map, with no display and no log."""
     import logging
 
     import pacai.capture.bin

@@ -8,17 +8,21 @@ from sim.settings import Settings
 
 
 class UserOptions(Settings, frozen=True):
+    """The settings of a part that is a user's own class or function."""
+
     name: str  # FILE.py:Class
     arguments: dict[str, Any]  # for the class
 
 
 def is_reference(name: object) -> bool:
+    """Whether a name points to a user's file, and not to a built-in part."""
     return isinstance(name, str) and ".py" in name
 
 
 def short_name(reference: str) -> str:
     """The reference without the folders, as it stands in logs and tables."""
-    return f"{Path(reference.rpartition(':')[0]).name}:{reference.rpartition(':')[2]}"
+    file, _, name = reference.rpartition(":")
+    return f"{Path(file).name}:{name}"
 
 
 def file_of(reference: str) -> Path:

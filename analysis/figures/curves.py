@@ -15,23 +15,28 @@ NOTE = "The median run, and the range of the runs. A run that stopped early keep
 
 
 def learning_curves(setups: Sequence[Setup]) -> Picture:
+    """The champion's validation score by generation."""
     return Picture("learning", "Learning curves", NOTE, _curves(setups, "generation", "champion_score"))
 
 
 def learning_by_ticks(setups: Sequence[Setup]) -> Picture:
+    """The champion's validation score by ticks simulated."""
     return Picture("learning_by_ticks", "Learning by ticks simulated", NOTE, _curves(setups, "ticks", "champion_score"))
 
 
 def species_curves(setups: Sequence[Setup]) -> Picture:
+    """The number of species by generation."""
     return Picture("species", "Species over time", NOTE, _curves(setups, "generation", "species"))
 
 
 def _curves(setups: Sequence[Setup], along: str, column: str) -> Figure:
+    """Each set-up's median and range of one column of its history, along another."""
     figure, groups = series_panels(setups)
     for axes, series in groups:
         for setup, label, style in series:
             histories = [run.history[along] / (1e6 if along == "ticks" else 1) for run in setup.runs]
-            first, last = max(history[0] for history in histories), max(history[-1] for history in histories)
+            first = max(history[0] for history in histories)
+            last = max(history[-1] for history in histories)
             steps = first + (last - first) * np.linspace(0, 1, POINTS) ** 2
             values = [
                 run.history[column][np.searchsorted(history, steps, "right") - 1]

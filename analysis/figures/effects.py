@@ -14,18 +14,20 @@ MAX_ROWS = 60
 
 
 def flag_effects(found: Sequence[Effect]) -> Picture:
+    """A forest plot of the effects of settings."""
     shown = found[:MAX_ROWS]
     names = [f"{each.change} ({each.before.name})" for each in shown]
     figure = _forest(
         names, [each.size for each in shown], [each.interval for each in shown], "change in mean test score"
     )
     note = "Each setting's effect, with its 95% interval, starting from the set-up in brackets."
-    return Picture(
-        "flag_effects", "Effect of each flag", note + f" The first {MAX_ROWS}." * (len(found) > MAX_ROWS), figure
-    )
+    if len(found) > MAX_ROWS:
+        note += f" The first {MAX_ROWS}."
+    return Picture("flag_effects", "Effect of each flag", note, figure)
 
 
 def ratings(contest: Contest, number: int) -> Picture:
+    """A forest plot of the ratings in a contest. `number` tells its files from other contests'."""
     figure = _forest(contest.teams, list(contest.ratings), list(contest.intervals), "rating, with its 95% interval")
     figure.suptitle(wrapped(contest.title, 110), fontsize=9)
     return Picture(f"ratings_{number}", f"Ratings, {contest.title}", "400 points are odds of ten to one.", figure)

@@ -13,6 +13,8 @@ CHOKEPOINT = "team=chokepoint team.guard=false"
 
 
 def sections(evidence: Evidence) -> Iterator[Section]:
+    """Our shares of wins beside the published ones, and the verdicts on the claims."""
+
     def find(conditions: str, random: bool = True) -> Setup:
         [setup] = [each for each in evidence.all(conditions) if (each.settings["maze"] == "random") == random]
         return setup
@@ -33,7 +35,8 @@ def sections(evidence: Evidence) -> Iterator[Section]:
     ]
     rows = []
     for name, setup, result, published in figures:
-        interval, share = result_interval(setup, result), result_share(setup, result)
+        interval = result_interval(setup, result)
+        share = result_share(setup, result)
         row = {"against baseline": name, "published": f"{published:.0%}" if published else "-", "ours": f"{share:.1%}"}
         verdict = against_figure(interval, published, share) if published else "-"
         rows.append(row | {"n": setup.sample().size, "95% interval": span(interval, "{:.1%}"), "verdict": verdict})
@@ -41,7 +44,7 @@ def sections(evidence: Evidence) -> Iterator[Section]:
 
     middle, flanks = (wins(f"{CHOKEPOINT} opponent=rush_{way}") for way in ("middle", "flanks"))
     comparisons = [
-        ("The midpoint defender adds wins (fixed map)", wins(with_defender, False), wins(without, False)),
+        ("The midpoint defender adds wins (fixed map)", wins(with_defender, random=False), wins(without, random=False)),
         ("It does better against the middle than the flanks", middle, flanks),
         (
             "Guarding the enemy's crossing does better against the flanks",

@@ -43,6 +43,7 @@ class Catalogue:
             self._name_unread_files(user_folder)
 
     def _adopt(self, path: Path, group: str, option: str) -> None:
+        """Add a user's file as an option of a group."""
         if path.suffix != ".yaml":
             raise InputError(f"Hydra would ignore {path}. Rename it to end in .yaml.")
         if other := self.files.get((group, option)):
@@ -57,15 +58,21 @@ class Catalogue:
             duplicate.write_text(_text_for_hydra(path, group), "utf-8")
 
     def _name_unread_files(self, folder: Path) -> None:
-        """The folder may be a whole project's, so other files are no error, and the search stays near its top."""
+        """Tell the user of YAML files that lie in no group's folder.
+
+        The folder may be a whole project's, so they are no error, and the search stays near its top.
+        """
         found = {path for pattern in (".", "*", "hydra/*") for path in _yaml_files(folder, pattern)}
         unread = [str(path) for path in sorted(found - set(self.files.values()))]
         if unread:
-            names = ", ".join(unread[:_MAX_NAMED]) + (" and more" if len(unread) > _MAX_NAMED else "")
+            names = ", ".join(unread[:_MAX_NAMED])
+            if len(unread) > _MAX_NAMED:
+                names += " and more"
             place = f"A preset belongs in {folder / 'experiment'}, and any other file in the folder of its group."
             print(f"Not read: {names}. {place}", file=sys.stderr)
 
     def options(self, group: str) -> list[str]:
+        """The names of a group's options, sorted."""
         return sorted(option for each, option in self.files if each == BORROWED.get(group, group))
 
     def composed(self, picks: dict[str, str]) -> Tree:
@@ -73,7 +80,7 @@ class Catalogue:
         return copy.deepcopy(self._composition(picks)[0])
 
     def written(self, picks: dict[str, str]) -> dict[str, str]:
-        """The keys of that config that the user's files set, each with its file."""
+        """The keys that the user's files set in the config with these options, each with its file."""
         return self._composition(picks)[1]
 
     def _composition(self, picks: dict[str, str]) -> tuple[Tree, dict[str, str]]:
@@ -108,7 +115,7 @@ class Catalogue:
 
 
 def _yaml_files(folder: Path, pattern: str) -> list[Path]:
-    """Those in the subfolders that match, without hidden ones such as an editor's."""
+    """The YAML files in the subfolders that match, without hidden ones such as an editor's."""
     paths = sorted(folder.glob(f"{pattern}/*.[yY]*[lL]"))
     visible = [path for path in paths if not any(part.startswith(".") for part in path.relative_to(folder).parts)]
     return [path for path in visible if path.suffix.lower() in (".yaml", ".yml")]
@@ -133,7 +140,8 @@ def _text_for_hydra(path: Path, group: str) -> str:
 
 def _pop_written(tree: Tree, group: str = "") -> dict[str, str]:
     """Take the lists of the user's settings out of the tree, and check that each setting has survived."""
-    written, listed = dict[str, str](), tree.pop(_WRITTEN, {})
+    written: dict[str, str] = {}
+    listed = tree.pop(_WRITTEN, {})
     for name, child in tree.items():
         if isinstance(child, dict):
             written |= _pop_written(child, joined(group, name))

@@ -22,7 +22,8 @@ from pipeline.parts import PLAYERS
 from pipeline.references import is_reference
 from sim.errors import InputError
 
-MAX_RUNS, MAX_SETUPS = 100_000, 5000
+MAX_RUNS = 100_000
+MAX_SETUPS = 5000
 GHOST_COUNT = "NumberOfGhosts"
 # Hydra's grammar rejects the spaces, accents, brackets and = that paths hold, so these keys bypass it.
 PATH_KEYS = {"out", "maze", "maze.path", "test_maze", "test_maze.path", "agent.run", "evolution.fitness", *PLAYERS}
@@ -50,6 +51,7 @@ class Axis(NamedTuple):
 
 
 def parse_axis(override: str, catalogue: Catalogue) -> Axis:
+    """Read one override, such as agent=fsm,mcts or ~experiment."""
     if re.match(r"~\w", override):
         return _deletion(override[1:])
     typed_key, equals, text = override.removeprefix(SWEEPER_PARAMS).partition("=")
@@ -67,9 +69,10 @@ def parse_axis(override: str, catalogue: Catalogue) -> Axis:
     if not values:
         raise InputError(f"{override} is empty, so there is nothing to run.")
     choices = [settings_of(key, value, catalogue) for value in values]
-    for inner, value in (pair for choice in choices for pair in choice.items()):
-        if SLURM_TEXT.fullmatch(inner) and type(value) in (int, float):
-            raise InputError(f"in a dict, Hydra would make a number of {inner}. Write {inner}=... by itself.")
+    for choice in choices:
+        for inner, value in choice.items():
+            if SLURM_TEXT.fullmatch(inner) and type(value) in (int, float):
+                raise InputError(f"in a dict, Hydra would make a number of {inner}. Write {inner}=... by itself.")
     is_folder = key == "team" and text not in catalogue.options(key) and Path(text).expanduser().is_dir()
     return Axis(name, choices, adds=typed_key.startswith("+"), is_folder=is_folder)
 
@@ -101,6 +104,7 @@ def _plain_key(name: str) -> str:
 
 
 def _deletion(text: str) -> Axis:
+    """The axis of a ~key override."""
     key = _plain_key(text.partition("=")[0])
     if is_hydras(key):
         raise refusal(key)
@@ -118,6 +122,7 @@ def _is_needed_early(key: str, text: str, catalogue: Catalogue) -> bool:
 
 
 def _values(key: str, text: str, options: list[str]) -> list[Any]:
+    """The values that the text after `key=` stands for."""
     if key == "params":
         return [_unquoted(text)]
     if SLURM_TEXT.fullmatch(key):
@@ -146,7 +151,7 @@ def _seeds(text: str) -> list[Any]:
 
 
 def parse_seeds(text: str) -> list[int]:
-    """Numbers and inclusive ranges, such as 0-4,9."""
+    """The seeds in a text of numbers and inclusive ranges, such as 0-4,9."""
     seeds: list[int] = []
     for part in text.split(","):
         found = re.fullmatch(r"\s*([0-9]{1,10})(?:-([0-9]{1,10}))?\s*", part)
@@ -166,6 +171,7 @@ def parse_seeds(text: str) -> list[int]:
 
 
 def check_sweep_size(runs: int) -> None:
+    """Refuse a sweep of more than MAX_RUNS runs."""
     if runs > MAX_RUNS:
         raise InputError(f"the sweep has more than the limit of {MAX_RUNS:,} runs.")
 
@@ -179,10 +185,14 @@ def _paths(key: str, text: str) -> list[Any]:
 
 
 def _split_at_commas(text: str) -> list[str]:
-    """But not at those inside a list or a ${...}."""
-    parts, depth = [""], 0
+    """Split a text at the commas that are not inside a list or a ${...}."""
+    parts = [""]
+    depth = 0
     for character in text:
-        depth += (character in "[{") - (character in "]}")
+        if character in "[{":
+            depth += 1
+        elif character in "]}":
+            depth -= 1
         if character == "," and depth <= 0:
             parts.append("")
         else:
@@ -191,7 +201,10 @@ def _split_at_commas(text: str) -> list[str]:
 
 
 def _teams(value: Any, built_in: list[str]) -> list[Any]:
-    """A file stands for its class `Team`, and a folder for its files, but for helpers whose names start with _."""
+    """The teams that a value names.
+
+    A file stands for its class `Team`, and a folder for its files, but for helpers whose names start with _.
+    """
     path = Path(str(value)).expanduser()
     if value in built_in or not path.is_dir():
         return [f"{value}:Team" if path.suffix == ".py" else value]

@@ -24,7 +24,7 @@ from pipeline.users.process import UserProcess
 from pipeline.users.team import TeamProcess, check_arguments
 from sim.capture import maps
 from sim.capture.driver import MatchDriver
-from sim.capture.field import SIDES, VERSION, Field, build_field
+from sim.capture.field import RED, SIDES, VERSION, Field, build_field
 from sim.capture.matches import CompiledTeam, Result, play_match
 from sim.capture.rules import TIE
 from sim.chance import Purpose, draw_seeds
@@ -41,16 +41,19 @@ def _has_users(config: Config) -> bool:
 
 
 def identify(config: Config) -> Run:
+    """The run that a config asks for, with its map read and the versions of its teams."""
     check_maze_choice("maze", config.maze)
     paths = maze_paths(config.maze)
     if config.maze.count > 1 or len(paths) > 1:
         raise InputError("game=capture plays one map, or with maze=random a new one for each pair of matches.")
-    fixed = () if config.maze.name == "random" else (maps.load_map(paths[0] if paths else config.maze.name),)
-    ignored = [
-        *GAME_GROUPS["pacman"],
-        *["referee"] * (not _has_users(config)),
-        *["rules.noise"] * (not config.rules.sight),
-    ]
+    fixed: tuple[maps.Map, ...] = ()
+    if config.maze.name != "random":
+        fixed = (maps.load_map(paths[0] if paths else config.maze.name),)
+    ignored = list(GAME_GROUPS["pacman"])
+    if not _has_users(config):
+        ignored.append("referee")
+    if not config.rules.sight:
+        ignored.append("rules.noise")
     sources: dict[str, Any] = {"rules": VERSION, "maze": digest(fixed) if fixed else maps.VERSION}
     for role in ROLES:
         sources[role] = part_source(part_of(config, role), getattr(config, role))
@@ -59,7 +62,10 @@ def identify(config: Config) -> Run:
 
 
 def dry_run(run: Run) -> None:
-    """A user's team sits this out, since its faults are forfeits. Only the arguments that it is given are checked."""
+    """Check the run's size, and play a few moves.
+
+    A user's team sits this out, since its faults are forfeits. Only the arguments that it is given are checked.
+    """
     config = run.config
     if config.episodes * config.rules.max_moves > MAX_MOVES:
         raise InputError(f"episodes times rules.max_moves is more than the limit of {MAX_MOVES:,}.")
@@ -71,8 +77,10 @@ def dry_run(run: Run) -> None:
 
 
 def play(run: Run, worker: Worker) -> Files:
+    """Train the teams that learn, play the matches, and return the run's files."""
     with ExitStack() as processes:
-        (builders, files), log = prepare_teams(run, processes), worker.checkpoint.log("matches", MatchRow)
+        builders, files = prepare_teams(run, processes)
+        log = worker.checkpoint.log("matches", MatchRow)
         for row in _matches(run, builders, len(log)):
             log.append(row)
             worker.checkpoint.save()
@@ -82,14 +90,16 @@ def play(run: Run, worker: Worker) -> Files:
 
 def prepare_teams(run: Run, processes: ExitStack) -> tuple[list[TeamBuilder], Files]:
     """The team and its opponent, trained if they learn, and the files of what they have learnt."""
-    config, builders, files = run.config, list[TeamBuilder](), Files()
+    config = run.config
+    builders: list[TeamBuilder] = []
+    files: Files = {}
     for role in ROLES:
         if role in run.code:
-            builders.append(
-                TeamProcess(processes.enter_context(UserProcess(run.code[role], MatchService)), config.referee)
-            )
+            process = processes.enter_context(UserProcess(run.code[role], MatchService))
+            builders.append(TeamProcess(process, config.referee))
             continue
-        part, options = part_of(config, role), getattr(config, role)
+        part = part_of(config, role)
+        options = getattr(config, role)
         if part.train:
             options = part.train(options, config.rules, config.seed)
             files[f"{role}_weights.json"] = options
@@ -98,51 +108,68 @@ def prepare_teams(run: Run, processes: ExitStack) -> tuple[list[TeamBuilder], Fi
 
 
 def build_teams(builders: list[TeamBuilder], driver: MatchDriver) -> list[Any]:
-    return [
-        each.attach(driver)
-        if isinstance(each, TeamProcess)
-        else CompiledTeam(each(driver.field), driver.field, driver.match)
-        for each in builders
-    ]
+    """The teams, ready to play on the driver's map."""
+    teams: list[Any] = []
+    for builder in builders:
+        if isinstance(builder, TeamProcess):
+            teams.append(builder.attach(driver))
+        else:
+            teams.append(CompiledTeam(builder(driver.field), driver.field, driver.match))
+    return teams
 
 
 def map_of(run: Run, seed: int) -> maps.Map:
-    size = run.config.maze.width or maps.WIDTH, run.config.maze.height or maps.HEIGHT
-    return run.mazes["maze"][0] if run.mazes["maze"] else maps.random_map(seed, *size)
+    """The run's fixed map, or else the random one of this seed."""
+    if run.mazes["maze"]:
+        return run.mazes["maze"][0]
+    return maps.random_map(seed, run.config.maze.width or maps.WIDTH, run.config.maze.height or maps.HEIGHT)
 
 
 def _matches(run: Run, builders: list[TeamBuilder], first: int) -> Iterator[MatchRow]:
-    config, pairs = run.config, (run.config.episodes + 1) // 2
-    seeds, map_seeds = (draw_seeds(config.seed, purpose, pairs).tolist() for purpose in (Purpose.TEST, Purpose.MAZE))
+    """Play the matches from number `first` on, and yield the row of each."""
+    config = run.config
+    pairs = (config.episodes + 1) // 2
+    seeds = draw_seeds(config.seed, Purpose.TEST, pairs).tolist()
+    map_seeds = draw_seeds(config.seed, Purpose.MAZE, pairs).tolist()
     for number in range(first, config.episodes):
         pair, side = divmod(number, 2)
-        if number == first or (side == 0 and not run.mazes["maze"]):
+        if number == first or (side == RED and not run.mazes["maze"]):
             rows = map_of(run, map_seeds[pair])
             driver = MatchDriver(build_field(rows, config.rules))
             teams = build_teams(builders, driver)
-        red, blue = teams[::-1] if side else teams
+        red, blue = teams if side == RED else teams[::-1]
         if run.code:
             result, faults = referee_match((red, blue), driver, seeds[pair])
         else:
-            result, faults = play_match(red, blue, driver.field, driver.match, seeds[pair]), {}
+            result = play_match(red, blue, driver.field, driver.match, seeds[pair])
+            faults = {}
         yield match_row(number, result, faults, seeds[pair], rows)
 
 
 def match_files(run: Run, log: list[MatchRow]) -> Files:
+    """The run's log of matches, as a table under its file's name."""
     settings = run.settings
     labels = MatchLabels(settings["team"], settings["opponent"], settings["maze"], settings["rules"], run.config.seed)
     return {store.MATCHES_FILE: as_table(MATCHES, log, [labels] * len(log))}
 
 
 def match_row(number: int, result: Result, faults: dict[int, str], seed: int, rows: maps.Map) -> MatchRow:
+    """A match as it is logged, from `team`'s side. `faults` has the cause of each forfeit by side."""
     pair, side = divmod(number, 2)
-    causes = {ROLES[colour != side]: cause for colour, cause in faults.items()}
+    roles = {side: "team", 1 - side: "opponent"}
+    causes = {roles[colour]: cause for colour, cause in faults.items()}
+    if result.winner == TIE:
+        outcome = "tie"
+    elif result.winner == side:
+        outcome = "win"
+    else:
+        outcome = "loss"
     return MatchRow(
         match=number,
         pair=pair,
         side=SIDES[side],
-        score=-result.score if side else result.score,
-        result="tie" if result.winner == TIE else "win" if result.winner == side else "loss",
+        score=result.score if side == RED else -result.score,
+        result=outcome,
         moves=len(result.actions),
         forfeit="both" if len(causes) == 2 else next(iter(causes), None),
         cause="; ".join(f"{role}: {cause}" for role, cause in causes.items()) or None,
@@ -153,8 +180,11 @@ def match_row(number: int, result: Result, faults: dict[int, str], seed: int, ro
 
 
 def headline(run: Run) -> str:
+    """A finished run's wins, ties, losses and forfeits, in a few words."""
     log = store.read_log(run.folder / store.MATCHES_FILE, ["result", "forfeit", "cause"]).to_pydict()
     results = Counter(map(verdict, log["result"], log["forfeit"]))
     causes = [cause for cause in log["cause"] if cause]
     text = f"{results['win']} won, {results['tie']} tied, {results['loss']} lost"
-    return text + (f"; {len(causes)} by forfeit, first {causes[0]!r}" if causes else "")
+    if causes:
+        text += f"; {len(causes)} by forfeit, first {causes[0]!r}"
+    return text

@@ -31,7 +31,8 @@ from sim.mazes.layout import Layout
 from sim.pacman import episodes
 from sim.pacman.world import VERSION, World, build_world
 
-BATCH_SECONDS, LARGEST_BATCH = 0.1, 256
+BATCH_SECONDS = 0.1  # a batch of test episodes that is quicker than this is doubled
+MAX_BATCH = 256
 MAX_TEST_TICKS = 1_000_000_000  # each is a byte of the log
 MAX_TILES = 500_000  # of all random mazes of a run
 
@@ -41,6 +42,7 @@ _bundled = cache(load_mazes)
 
 
 def identify(config: Config) -> Run:
+    """The run that a config asks for, with its mazes and any stored champion read, and the versions of its parts."""
     settings = effective_settings(config, ignored_settings(config))
     choices = {"maze": config.maze, "test_maze": config.test_maze}
     mazes = {group: _fixed_layouts(group, choice) for group, choice in choices.items() if choice}
@@ -61,8 +63,11 @@ def identify(config: Config) -> Run:
 
 
 def _fixed_layouts(group: str, choice: MazeChoice) -> tuple[Layout, ...]:
+    """The mazes that a choice names; none if they are random."""
     check_maze_choice(group, choice)
-    return tuple(map(read_maze, maze_paths(choice))) or (() if choice.name == "random" else _bundled(choice.name))
+    if paths := maze_paths(choice):
+        return tuple(map(read_maze, paths))
+    return () if choice.name == "random" else _bundled(choice.name)
 
 
 def _maze_group(config: Config, phase: str) -> str:
@@ -70,16 +75,19 @@ def _maze_group(config: Config, phase: str) -> str:
 
 
 def layouts_of(run: Run, phase: str) -> tuple[Layout, ...]:
+    """The mazes of a phase: the run's fixed ones, or else those drawn from its seed."""
     group = _maze_group(run.config, phase)
     choice = getattr(run.config, group)
     seeds = draw_seeds(run.config.seed, Purpose.MAZE, choice.count, batch=int(group == "test_maze")).tolist()
-    size = choice.width or generator.WIDTH, choice.height or generator.HEIGHT
-    if choice.count > 1 and choice.count * size[0] * size[1] > MAX_TILES:
+    width = choice.width or generator.WIDTH
+    height = choice.height or generator.HEIGHT
+    if choice.count > 1 and choice.count * width * height > MAX_TILES:
         raise InputError(f"{group}.count mazes of that size have more than the limit of {MAX_TILES:,} tiles.")
-    return run.mazes[group] or tuple(generator.random_maze(seed, *size) for seed in seeds)
+    return run.mazes[group] or tuple(generator.random_maze(seed, width, height) for seed in seeds)
 
 
 def dry_run(run: Run) -> None:
+    """Check the run's size and its mazes, and play a moment of it."""
     config = run.config
     if part_of(config, "agent").learns:
         Trainer(config, layouts_of(run, "train"))  # it refuses a run that is too large
@@ -94,8 +102,10 @@ def dry_run(run: Run) -> None:
 
 
 def _check_all_are_played(run: Run, phase: str) -> None:
-    config, group = run.config, _maze_group(run.config, phase)
-    choice, levels = getattr(config, group), config.rules.levels
+    config = run.config
+    group = _maze_group(config, phase)
+    choice = getattr(config, group)
+    levels = config.rules.levels
     count = len(run.mazes[group]) or choice.count
     is_bundled = choice.name != "random" and not choice.path
     if 1 < levels < count and not is_bundled:
@@ -109,15 +119,20 @@ def _check_all_are_played(run: Run, phase: str) -> None:
 
 def play(run: Run, worker: Worker) -> Files:
     """Train the agent if it learns, play the test episodes, and return the run's files."""
-    config, checkpoint = run.config, worker.checkpoint
+    config = run.config
+    checkpoint = worker.checkpoint
     learns = part_of(config, "agent").learns
-    files, log = Files(), list[Episode]()
-    champion, state = run.champion, None
+    files: Files = {}
+    log: list[Episode] = []
+    champion = run.champion
+    state = None
     tests = checkpoint.log("tests", Episode)
     if learns:
         trainer = train(run, layouts_of(run, "train"), worker)
-        files, log = training_files(trainer), trainer.training + trainer.validation
-        champion, state = trainer.champion, trainer.state()
+        files = training_files(trainer)
+        log = trainer.training + trainer.validation
+        champion = trainer.champion
+        state = trainer.state()
     if champion:
         files[store.CHAMPION] = champion
     layouts = layouts_of(run, "test")
@@ -133,18 +148,20 @@ def play(run: Run, worker: Worker) -> Files:
 
 @contextmanager
 def _player(run: Run, layouts: tuple[Layout, ...], world: World, champion: Any) -> Iterator[PlayBatch]:
+    """A function that plays episodes with the run's agent. A user's agent has its process for as long as this lasts."""
     config = run.config
     if "agent" in run.code:
-        with UserProcess(
-            run.code["agent"], users_agent.EpisodeService, layouts, config.rules, config.ghosts
-        ) as process:
+        snapshot = run.code["agent"]
+        with UserProcess(snapshot, users_agent.EpisodeService, layouts, config.rules, config.ghosts) as process:
             yield partial(users_agent.play, process, config.answer_seconds, world)
     else:
         yield partial(episodes.play, part_of(config, "agent").build(champion or config.agent, world), world)
 
 
 def episode_files(run: Run, log: list[Episode]) -> Files:
-    settings, layouts = run.settings, {phase: layouts_of(run, phase) for phase in ("train", "test")}
+    """The run's log of episodes and the mazes that they were played on, by file name."""
+    settings = run.settings
+    layouts = {phase: layouts_of(run, phase) for phase in ("train", "test")}
     trained = Labels(
         settings["agent"], settings.get("ai"), settings["maze"], settings["ghosts"], settings["rules"], run.config.seed
     )
@@ -154,16 +171,23 @@ def episode_files(run: Run, log: list[Episode]) -> Files:
 
 
 def _test_batches(config: Config, world: World, play_batch: PlayBatch, first: int) -> Iterator[list[Episode]]:
-    """Batches grow while they are quick, so that a slow agent is still checkpointed often."""
-    episode_seeds, size = episodes.draw_episode_seeds(world, config.seed, Purpose.TEST, config.episodes), 1
+    """Play the test episodes from number `first` on, and yield their rows in batches.
+
+    Batches grow while they are quick, so that a slow agent is still checkpointed often.
+    """
+    episode_seeds = episodes.draw_episode_seeds(world, config.seed, Purpose.TEST, config.episodes)
+    size = 1
     while first < config.episodes:
-        batch, started = episode_seeds[first : first + size], time.monotonic()
+        batch = episode_seeds[first : first + size]
+        started = time.monotonic()
         yield episode_rows(world, "test", None, batch, play_batch(batch), first=first)
         first += size
-        size = min(2 * size, LARGEST_BATCH) if time.monotonic() - started < BATCH_SECONDS else size
+        if time.monotonic() - started < BATCH_SECONDS:
+            size = min(2 * size, MAX_BATCH)
 
 
 def headline(run: Run) -> str:
+    """A finished run's mean test score and ceiling, in a few words."""
     log = store.read_log(run.folder / store.EPISODES_FILE, ["phase", "score", "ceiling"]).to_pydict()
     tests = [(score, ceiling) for phase, score, ceiling in zip(*log.values()) if phase == "test"]
     score, ceiling = (sum(column) / len(tests) for column in zip(*tests))

@@ -6,15 +6,19 @@ from typing import Any
 from pipeline.users.team import Forfeit, TeamProcess
 from sim.actions import ACTION_NAMES
 from sim.capture.driver import MatchDriver
+from sim.capture.field import BLUE, RED
 from sim.capture.matches import Result, to_text
 from sim.capture.rules import TIE
 from sim.directions import has
+
+FORFEIT_POINTS = 1  # by which a team loses a match that it forfeits
 
 
 def referee_match(teams: Sequence[Any], driver: MatchDriver, seed: int) -> tuple[Result, dict[int, str]]:
     """Play red against blue. Also gives the cause of each forfeit by side; with two, neither wins."""
     mover, legal, score, over, winner = driver.reset(seed)
-    faults, actions = {}, list[int]()
+    faults = {}
+    actions: list[int] = []
     for side, team in enumerate(teams):
         try:
             team.reset(seed, side)
@@ -38,7 +42,10 @@ def referee_match(teams: Sequence[Any], driver: MatchDriver, seed: int) -> tuple
     for team in teams:
         if isinstance(team, TeamProcess):
             team.finish()
-    if faults:
-        winner = TIE if len(faults) == 2 else 1 - min(faults)
-        score = 0 if winner == TIE else 1 - 2 * winner
+    if len(faults) == 2:
+        winner, score = TIE, 0
+    elif RED in faults:
+        winner, score = BLUE, -FORFEIT_POINTS
+    elif BLUE in faults:
+        winner, score = RED, FORFEIT_POINTS
     return Result(winner, score, to_text(actions)), faults

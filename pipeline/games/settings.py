@@ -21,13 +21,16 @@ def ignored_settings(config: Config) -> set[str]:
     ignored |= {f"inputs.{name}" for name in config.inputs.__struct_fields__} - set(part_of(config, "ai").reads)
     ignored |= {f"evolution.{name}" for name in unread_settings(config)}
     ignored |= {f"ai.{name}" for name in BUDGETS}  # evolution.generations has the one that counts
-    return ignored if config.ghosts.count else ignored | set(NEEDS_GHOSTS)
+    if not config.ghosts.count:
+        ignored.update(NEEDS_GHOSTS)
+    return ignored
 
 
 def idle_settings(config: Config) -> set[str]:
     """The keys and groups that are part of the run's identity, though the value of another switches them off."""
-    agent, encoding = part_of(config, "agent"), part_of(config, "ai")
-    idle = set[str]()
+    agent = part_of(config, "agent")
+    encoding = part_of(config, "ai")
+    idle: set[str] = set()
     if agent.idle:
         idle.update(agent.idle(config))
     if encoding.idle:

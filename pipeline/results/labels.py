@@ -21,7 +21,7 @@ Settings = Mapping[str, Any]  # by dotted key, as in a run's record
 
 
 class Namesake(NamedTuple):
-    """An agent, a team or a maze."""
+    """An agent, a team or a maze, with what tells it from others of its name."""
 
     name: str
     source: Any  # its version, or a digest of its content
@@ -30,7 +30,9 @@ class Namesake(NamedTuple):
 
 def to_text(value: Any) -> str:
     """A value as it is typed on the command line."""
-    return "null" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+    if value is None:
+        return "null"
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def counted(count: int, noun: str) -> str:
@@ -39,15 +41,17 @@ def counted(count: int, noun: str) -> str:
 
 
 def as_typed(settings: Settings) -> str:
+    """Settings as they are typed on the command line."""
     return " ".join(f"{key}={to_text(value)}" for key, value in settings.items())
 
 
 def group_of(key: str) -> str:
+    """The part of a dotted key before the first dot."""
     return key.partition(".")[0]
 
 
 def told_apart(things: Sequence[Namesake]) -> list[str]:
-    """Their names. Where one name stands for several things, it gets its folder, or else its version."""
+    """A label for each: its name, and where that stands for several things, its folder or else its version."""
     paths: dict[str, dict[str, str]] = defaultdict(dict)  # by name and version
     for thing in things:
         paths[thing.name].setdefault(_version(thing.source), thing.path or thing.name)
@@ -83,8 +87,9 @@ def completed(rows: Sequence[Settings]) -> list[dict[str, Any]]:
     keys: dict[Hashable, dict[str, None]] = defaultdict(dict)
     groups = [dict.fromkeys(map(group_of, row)) for row in rows]
     for row in rows:
-        for key in (key for key in row if "." in key):
-            keys[_kind(row, group_of(key))][key] = None
+        for key in row:
+            if "." in key:
+                keys[_kind(row, group_of(key))][key] = None
     return [
         {key: _defaults(row["game"], group).get(key, "default") for group in own for key in keys[_kind(row, group)]}
         | dict(row)
@@ -98,13 +103,8 @@ def _kind(row: Settings, group: str) -> Hashable:
     if group == "rules":
         return group, row["game"], has_ghosts, bool(row.get("rules.sight"))
     if group in ("inputs", "control", "evolution"):
-        return (
-            group,
-            row.get("agent"),
-            row.get("ai"),
-            has_ghosts,
-            bool(row.get("evolution.fitness") or row.get("evolution.penalize_links")),
-        )
+        drops_clone_penalty = bool(row.get("evolution.fitness") or row.get("evolution.penalize_links"))
+        return group, row.get("agent"), row.get("ai"), has_ghosts, drops_clone_penalty
     return group, row.get(group)
 
 
@@ -137,11 +137,13 @@ def game_differences(runs: Iterable[tuple[Settings, Mapping[str, Any]]]) -> list
 
 
 def _game(settings: Settings, sources: Mapping[str, Any], has_test_maze: bool) -> dict[str, Any]:
+    """The settings and versions that make up a run's game, with each maze as a `Namesake`."""
     game = {key: value for key, value in settings.items() if group_of(key) in ("game", *GAME_GROUPS)}
     game |= {f"{group}.version": sources[group] for group in ("rules", "ghosts") if group in sources}
-    for group in (group for group in MAZE_GROUPS if group in game):
-        path = game.pop(f"{group}.path", None)
-        game[group] = Namesake(game[group], sources.get(group), path if isinstance(path, str) else None)
+    for group in MAZE_GROUPS:
+        if group in game:
+            path = game.pop(f"{group}.path", None)
+            game[group] = Namesake(game[group], sources.get(group), path if isinstance(path, str) else None)
     if has_test_maze and "test_maze" not in game:  # it was tested on its own maze
         game |= {f"test_{key}": value for key, value in game.items() if group_of(key) == "maze"}
         if settings["maze"] == "random":  # test_maze=random draws other mazes than maze=random does
@@ -150,6 +152,7 @@ def _game(settings: Settings, sources: Mapping[str, Any], has_test_maze: bool) -
 
 
 def _is_telling(key: str, games: Sequence[Settings]) -> bool:
+    """Whether a setting differs between the games, in a way that the name of its group does not imply."""
     # A referee's limits bind only users' teams, so a match without them is no other game.
     concerned = [game for game in games if key in game or group_of(key) != "referee"]
     if len({repr(game.get(key)) for game in concerned}) < 2:

@@ -42,14 +42,14 @@ def verdict(result: str, forfeit: str | None, role: str = "team") -> str:
 
 def team_names(pairings: Sequence[Pairing]) -> list[tuple[str, str]]:
     """The two teams of each pairing. Namesakes are told apart by their files, versions and settings."""
-    seats = [(pairing, role) for pairing in pairings for role in ROLES]
-    names = told_apart(
-        [Namesake(each.settings[role], each.sources[role], each.paths.get(role)) for each, role in seats]
-    )
-    options = [
-        {key.partition(".")[2]: value for key, value in each.settings.items() if key.startswith(f"{role}.")}
-        for each, role in seats
-    ]
+    teams = []
+    options = []
+    for pairing in pairings:
+        settings = pairing.settings
+        for role in ROLES:
+            teams.append(Namesake(settings[role], pairing.sources[role], pairing.paths.get(role)))
+            options.append({key.partition(".")[2]: settings[key] for key in settings if key.startswith(f"{role}.")})
+    names = told_apart(teams)
     namesakes = defaultdict(list)
     for name, own in zip(names, options):
         namesakes[name].append(own)
@@ -72,7 +72,8 @@ def contests_of(pairings: Sequence[Pairing]) -> list[list[Meeting]]:
     With one seed, A against B and B against A are the same matches, and a shorter run is the start of a longer
     one. So only the longest counts.
     """
-    names, differences = team_names(pairings), game_differences((each.settings, each.sources) for each in pairings)
+    names = team_names(pairings)
+    differences = game_differences((each.settings, each.sources) for each in pairings)
     contests: dict[str, dict[Any, Meeting]] = defaultdict(dict)
     for number, pairing in sorted(enumerate(pairings), key=lambda numbered: len(numbered[1].results)):
         game = {"maze": pairing.settings["maze"], "rules": pairing.settings["rules"]} | differences[number]
@@ -83,7 +84,8 @@ def contests_of(pairings: Sequence[Pairing]) -> list[list[Meeting]]:
 
 def standings(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
     """A row for each team in each contest, with the contest's game. A win is a point and a tie half of one."""
-    rows, contests = [], contests_of(pairings)
+    rows = []
+    contests = contests_of(pairings)
     game_keys = dict.fromkeys(key for meetings in contests for key in meetings[0].game)
     for meetings in contests:
         tallies: dict[str, Counter[str]] = defaultdict(Counter)
@@ -92,7 +94,8 @@ def standings(pairings: Sequence[Pairing]) -> list[dict[str, Any]]:
             for role, name in zip(ROLES, meeting.teams):
                 for result, forfeit in zip(pairing.results, pairing.forfeits):
                     tallies[name][verdict(result, forfeit, role)] += 1
-                    tallies[name]["forfeit"] += forfeit in (role, "both")
+                    if forfeit in (role, "both"):
+                        tallies[name]["forfeit"] += 1
         game = meetings[0].game
         rows += [row | {key: to_text(game.get(key, "-")) for key in game_keys} for row in _ranked(tallies)]
     return rows
@@ -117,7 +120,7 @@ def _ranked(tallies: Mapping[str, Counter[str]]) -> list[dict[str, Any]]:
 
 
 def as_csv(columns: Iterable[str], rows: Iterable[Iterable[Any]]) -> str:
-    """A name that a spreadsheet would take for a formula gets an apostrophe in front."""
+    """A table as CSV. A name that a spreadsheet would take for a formula gets an apostrophe in front."""
 
     def as_text(cell: Any) -> Any:
         is_formula = isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) and not _NUMBERS.fullmatch(cell)

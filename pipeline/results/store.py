@@ -13,9 +13,16 @@ import pyarrow.parquet as pq
 from sim.errors import InputError
 
 FORMAT = 1
-RECORD, CONFIG, MAZES, CHAMPION = "run.json", "config.yaml", "mazes.json", "champion.json"
-EPISODES_FILE, GENERATIONS_FILE, MATCHES_FILE = "episodes.parquet", "generations.parquet", "matches.parquet"
-TRACEBACK, CHECKPOINT, POPULATION = "traceback.txt", "checkpoint", "population.msgpack.zst"
+RECORD = "run.json"
+CONFIG = "config.yaml"
+MAZES = "mazes.json"
+CHAMPION = "champion.json"
+EPISODES_FILE = "episodes.parquet"
+GENERATIONS_FILE = "generations.parquet"
+MATCHES_FILE = "matches.parquet"
+TRACEBACK = "traceback.txt"
+CHECKPOINT = "checkpoint"
+POPULATION = "population.msgpack.zst"
 _REMEDY = "The command that made the run plays it again."
 
 Unit = Literal["run", "episode", "pair"]  # what one independent observation is
@@ -42,10 +49,12 @@ class RunRecord(msgspec.Struct, frozen=True):
 
 
 def package_versions() -> dict[str, str]:
+    """The installed versions of the packages that a run's record names."""
     return {name: version(name) for name in ("paclab", "numba", "numpy", "neat-python")}
 
 
 def write_whole(path: Path, content: bytes | memoryview) -> None:
+    """Write a file so that it appears whole or not at all."""
     partial = path.with_name(f".{path.name}.partial")
     try:
         with partial.open("wb") as file:
@@ -73,6 +82,7 @@ def write_file(path: Path, content: Any) -> str:
 
 
 def write_record(folder: Path, record: RunRecord) -> None:
+    """Write run.json, with a checksum of itself."""
     values = msgspec.to_builtins(record)
     write_file(folder / RECORD, values | {"checksum": _record_checksum(values)})
 
@@ -88,6 +98,7 @@ def _record_checksum(values: dict[str, Any]) -> str:
 
 
 def read_log(path: Path, columns: list[str]) -> pa.Table:
+    """Read these columns of a Parquet file."""
     try:
         return pq.ParquetFile(path).read(columns, use_threads=False).select(columns)
     except (OSError, pa.ArrowException, KeyError) as error:
@@ -95,6 +106,7 @@ def read_log(path: Path, columns: list[str]) -> pa.Table:
 
 
 def read_record(folder: Path) -> RunRecord:
+    """Read run.json, and refuse one that is damaged or of a newer format."""
     try:
         values = msgspec.json.decode((folder / RECORD).read_bytes(), type=dict)
         if isinstance(values.get("format"), int) and values["format"] > FORMAT:
@@ -110,7 +122,7 @@ def read_record(folder: Path) -> RunRecord:
 
 
 def _migrated(values: dict[str, Any]) -> dict[str, Any]:
-    """A record of release 0.1.0 has no `logs` or `unit`. They follow from the parts that it had."""
+    """A record in today's form. One of release 0.1.0 has no `logs` or `unit`, which follow from its parts."""
     settings = values.get("settings")
     if "logs" in values or not isinstance(settings, dict):
         return values

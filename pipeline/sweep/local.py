@@ -12,6 +12,7 @@ from pipeline.results.identity import Run
 from sim.program import die_with_parent
 
 REFRESH_SECONDS = 0.2
+RUNS_PER_WORKER = 8  # that the pool holds at a time
 
 Show = Callable[[float], Any]
 
@@ -19,6 +20,7 @@ _shares: Any = None  # in a worker: how far each run of the sweep is
 
 
 def usable_cores() -> int:
+    """How many cores this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -38,16 +40,18 @@ def run_locally(
 
 
 def _pooled(runs: Sequence[Run], command: str, cores: int, show: Show) -> Generator[Ending, None, None]:
+    """Play the runs in a pool of processes, and yield each as it ends."""
     from pebble import ProcessPool  # unlike the standard pool, it outlives a killed worker
 
     workers = min(cores, len(runs))
     shares = multiprocessing.RawArray("d", len(runs))
     waiting = list(enumerate(runs))[::-1]
     active: dict[Future[None], int] = {}
-    pool, ended = ProcessPool(workers, initializer=_start_worker, initargs=[shares]), 0
+    pool = ProcessPool(workers, initializer=_start_worker, initargs=[shares])
+    ended = 0
     try:
         while waiting or active:
-            while waiting and len(active) < 8 * workers:
+            while waiting and len(active) < RUNS_PER_WORKER * workers:
                 index, run = waiting.pop()
                 active[pool.schedule(_work, [index, run, command, cores // workers])] = index
             for future in wait(active, REFRESH_SECONDS, FIRST_COMPLETED).done:
@@ -68,4 +72,7 @@ def _start_worker(shares: Any) -> None:
 
 
 def _work(index: int, run: Run, command: str, threads: int) -> None:
-    play_run(run, command, threads, progress=lambda share: _shares.__setitem__(index, share))
+    def progress(share: float) -> None:
+        _shares[index] = share
+
+    play_run(run, command, threads, progress=progress)

@@ -20,6 +20,8 @@ MAX_PLANS = 20  # of one sweep
 
 
 class Plan(NamedTuple):
+    """The runs of a sweep, and which of them are still to play."""
+
     runs: list[Run]  # all that were asked for, each once
     pending: list[Run]  # those that are not finished
     repeats: int  # left out, because they differ from another only in settings that cannot affect them
@@ -33,12 +35,14 @@ class Planner:
     """
 
     def __init__(self, configs: Sequence[Config], snapshots: Snapshots) -> None:
-        self.snapshots, self.plans = snapshots, 0
+        self.snapshots = snapshots
+        self.plans = 0
         self.asked = [(config, repr(replace(config, seed=0))) for config in configs]
         examples = {key: config for config, key in self.asked}
         self.setups = {key: identify(config) for key, config in examples.items()}
 
     def plan(self) -> Plan:
+        """Make a plan with all that is known by now of what users' code depends on."""
         self.plans += 1
         if self.plans > MAX_PLANS:
             raise InputError(f"after {MAX_PLANS} tries, your code still reads new files each time that it is played.")

@@ -39,6 +39,8 @@ class Tally(NamedTuple):
 
 
 class CompileNotice(event.Listener):
+    """Tells the user, once, that Numba has started to compile."""
+
     told = False
 
     def on_start(self, event: event.Event) -> None:
@@ -52,7 +54,8 @@ class CompileNotice(event.Listener):
 
 def run_sweep(configs: Sequence[Config], command: str, written: Written | None = None) -> int:
     """Play what is missing, and return how many runs failed. `written` has the settings that the user wrote."""
-    started, launcher = time.perf_counter(), _only_launcher(configs)
+    started = time.perf_counter()
+    launcher = _only_launcher(configs)
     with Snapshots() as snapshots:
         planner = Planner(configs, snapshots)
         plan = planner.plan()
@@ -67,7 +70,8 @@ def run_sweep(configs: Sequence[Config], command: str, written: Written | None =
         runs, played, failures = _play(planner, plan, lambda runs: _endings(runs, command, launcher, watcher))
         _name_rewritten(runs)
     rank_teams(runs)
-    skipped, seconds = len(runs) - played - len(failures), time.perf_counter() - started
+    skipped = len(runs) - played - len(failures)
+    seconds = time.perf_counter() - started
     print(f"{played} played, {skipped} already finished, {len(failures)} failed, in {seconds:.1f} s.")
     if failures:
         print("These runs failed. The same command tries them again:", *failures, sep="\n", file=sys.stderr)
@@ -78,7 +82,8 @@ def run_sweep(configs: Sequence[Config], command: str, written: Written | None =
 
 def _play(planner: Planner, plan: Plan, launch: Callable[[list[Run]], Iterator[Ending]]) -> Tally:
     """Play the pending runs, and plan again for as long as they show more of what users' code depends on."""
-    played, failures = set[Path](), dict[Path, str]()
+    played: set[Path] = set()
+    failures: dict[Path, str] = {}
     while True:
         for run, error in launch([run for run in plan.pending if run.folder not in failures]):
             if not error:
@@ -99,15 +104,17 @@ def _play(planner: Planner, plan: Plan, launch: Callable[[list[Run]], Iterator[E
 
 
 def _only_launcher(configs: Sequence[Config]) -> Launcher:
+    """The launcher that all runs share. A sweep that asks for two is refused."""
     first = configs[0].launcher
-    for other in (config.launcher for config in configs if config.launcher != first):
-        name = next(name for name in first.__struct_fields__ if getattr(first, name) != getattr(other, name))
-        key = "launcher" if name == "name" else f"launcher.{name}"
-        raise InputError(
-            f"a sweep has one launcher, but its runs ask for {key}={getattr(first, name)} and "
-            f"{key}={getattr(other, name)}. Type one {key}= for them all, or give each its own command."
-        )
-    return first
+    other = next((config.launcher for config in configs if config.launcher != first), None)
+    if other is None:
+        return first
+    name = next(name for name in first.__struct_fields__ if getattr(first, name) != getattr(other, name))
+    key = "launcher" if name == "name" else f"launcher.{name}"
+    raise InputError(
+        f"a sweep has one launcher, but its runs ask for {key}={getattr(first, name)} and "
+        f"{key}={getattr(other, name)}. Type one {key}= for them all, or give each its own command."
+    )
 
 
 def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any) -> Iterator[Ending]:
@@ -136,6 +143,7 @@ def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any
 
 
 def _watcher(plan: Plan) -> Any:
+    """The live monitor's hook for the plan's only run."""
     run = plan.runs[0]
     if len(plan.runs) > 1 or store.GENERATIONS_FILE not in run.logs or run.config.launcher.name != "local":
         raise InputError("watch=true shows a single run of an agent that trains a network, on this machine.")
@@ -157,6 +165,7 @@ def _check_writable(folder: Path) -> None:
 
 
 def _name_damaged(pending: Sequence[Run]) -> None:
+    """Warn of each run that is played again because its files are damaged."""
     for run in pending:
         if (run.folder / store.RECORD).exists():
             try:
@@ -166,7 +175,9 @@ def _name_damaged(pending: Sequence[Run]) -> None:
 
 
 def _name_rewritten(runs: Sequence[Run]) -> None:
-    for snapshot in {each.digest: each for run in runs for each in run.code.values()}.values():
+    """Warn of each file that users' code both reads and has changed."""
+    snapshots = {snapshot.digest: snapshot for run in runs for snapshot in run.code.values()}
+    for snapshot in snapshots.values():
         for path in snapshot.rewritten():
             warn(
                 f"{snapshot.options.name} has changed {path}, which it also reads. Every episode read one version "
@@ -185,13 +196,17 @@ def _announcement(plan: Plan, launcher: Launcher) -> str:
 
 
 def _result(run: Run) -> str:
-    """A folder's name has only the last part of a user's path, so one with folders is added."""
+    """A finished run's line. A folder's name has only the last part of a user's path, so one with folders is added."""
     paths = [snapshot.options.name for snapshot in run.code.values() if Path(snapshot.options.name).parent.name]
     name = f"{run.folder.name} ({', '.join(paths)})" if paths else run.folder.name
     return f"  {name}: {game_module(run.config).headline(run)}"
 
 
 def _failure(run: Run, error: BaseException) -> str:
+    """A failed run's line, with the path of its traceback."""
     cause = str(error) if isinstance(error, InputError | OSError) else f"{type(error).__name__}: {error}"
-    where = run.folder / store.TRACEBACK
-    return f"  {run.folder.name}: FAILED: {cause}" + (f"\n    traceback: {where}" if where.exists() else "")
+    line = f"  {run.folder.name}: FAILED: {cause}"
+    traceback = run.folder / store.TRACEBACK
+    if traceback.exists():
+        line += f"\n    traceback: {traceback}"
+    return line

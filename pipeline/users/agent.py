@@ -29,14 +29,16 @@ class EpisodeService:
 
     def __init__(self, layouts: tuple[Layout, ...], rules: Rules, ghosts: Ghosts) -> None:
         world = build_world(layouts, rules, ghosts)
-        self.driver, self.maze = Driver(world), MazeView(world)
+        self.driver = Driver(world)
+        self.maze = MazeView(world)
         self.shown = world.new_game()  # a copy of the driver's game, without its random stream
         # Kernels must be loaded before a module of the user's can take the name of one of paclab's.
         breadth_first(np.zeros((1, 4), np.uint32), np.arange(1), np.arange(2))
 
     def play(self, code: Code, seed: int, board: int) -> tuple[bytes, bytes]:
-        """The episode's last status, and its actions."""
-        driver, actions = self.driver, bytearray()
+        """Play an episode with a new instance of the agent, and return its last status and its actions."""
+        driver = self.driver
+        actions = bytearray()
         driver.reset(seed, board)
         view = GameView(self.maze, self.shown, seed_global_streams(own_seed(seed)))
         code.beat()
@@ -47,14 +49,15 @@ class EpisodeService:
                 self.shown.memory[:] = driver.game.memory
                 self.shown.status["random"] = 0
                 actions.append(_direction(player.choose(view)))
-                if driver.step(actions[-1])[-1]:
+                *_, end = driver.step(actions[-1])
+                if end:
                     return driver.game.status.tobytes(), bytes(actions)
         finally:
             code.remark = f" (on tick {view.tick + 1})"
 
 
 def play(process: UserProcess, seconds: float | None, world: World, episode_seeds: Array) -> Outcomes:
-    """Each episode is a round of its own, so that none depends on those before it."""
+    """Play episodes with a user's agent. Each is a round of its own, so that none depends on those before it."""
     outcomes = new_outcomes(world, 1, len(episode_seeds))
     for episode, episode_seed in enumerate(episode_seeds.tolist()):
         with naming_the_limit():
@@ -65,6 +68,7 @@ def play(process: UserProcess, seconds: float | None, world: World, episode_seed
 
 
 def _direction(move: Any) -> int:
+    """The number of the move that an agent returned, by name or by number."""
     if isinstance(move, str) and move in MOVE_NAMES:
         return MOVE_NAMES.index(move)
     if isinstance(move, int | np.integer) and not isinstance(move, bool) and 0 <= move < len(MOVE_NAMES):

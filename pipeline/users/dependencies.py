@@ -38,13 +38,17 @@ class Usage(NamedTuple):
     folder: Path  # the code's own; paths are logged relative to it
 
     def add(self, use: Use, path: Path) -> None:
+        """Log one use of a path."""
         self.log.parent.mkdir(parents=True, exist_ok=True)
         with self.log.open("ab") as file:
             file.write(msgspec.json.encode([use, os.path.relpath(path, self.folder)]) + b"\n")
 
     def read(self) -> dict[Use, set[Path]]:
+        """The logged paths, by use."""
         paths: dict[Use, set[Path]] = {use: set() for use in get_args(Use)}
-        for line in self.log.read_bytes().splitlines() if self.log.exists() else ():
+        if not self.log.exists():
+            return paths
+        for line in self.log.read_bytes().splitlines():
             with contextlib.suppress(ValueError):  # a damaged line is found out again by the next run
                 use, path = msgspec.json.decode(line, type=tuple[Use, str])
                 paths[use].add(Path(os.path.normpath(self.folder / path)))
@@ -83,7 +87,10 @@ def names_in(source: bytes) -> set[str]:
 
 
 def names_in_texts(texts: Iterable[str]) -> set[str]:
-    """Each text is taken as a path and as a module's name. A name that begins with * stands for any such ending."""
+    """The names of files and folders that texts could stand for, each taken as a path and as a module's name.
+
+    A name that begins with * stands for any with that ending.
+    """
     names = set()
     for text in texts:
         for part in re.split(r"[/\\]", text):
@@ -102,15 +109,18 @@ def named_files(folder: Path, names: Set[str], out: Path) -> Iterator[Path]:
     A subfolder in which nothing is named may be opened whole, as a dataset or a model, so its binary files count.
     """
     endings = tuple(name[1:] for name in names if name.startswith("*") and name.endswith(BINARY_SUFFIXES))
-    waiting, seen = [folder], {folder}
+    waiting = [folder]
+    seen = {folder}
     while waiting:
-        parent, has_named = waiting.pop(), False
+        parent = waiting.pop()
+        has_named = False
         for name in names_inside(parent):
             is_extension = name.endswith(".so") and name.partition(".")[0] in names
             is_package = name == "__init__.py" and parent != folder
             if not (name in names or name.endswith(endings) or is_extension or is_package):
                 continue
-            path, has_named = parent / name, True
+            path = parent / name
+            has_named = True
             if is_library(path, folder):
                 continue
             if not path.is_dir():
@@ -134,11 +144,12 @@ def files_below(folder: Path, out: Path) -> Iterator[Path]:
 
 
 def absolute(path: str) -> Path:
-    """Links are not followed, so one in the code's folder counts wherever it leads."""
+    """A path made absolute. Links are not followed, so one in the code's folder counts wherever it leads."""
     return Path(os.path.abspath(path))  # noqa: PTH100
 
 
 def names_inside(folder: Path) -> list[str]:
+    """The sorted names in a folder; none if it cannot be listed."""
     try:
         return sorted(path.name for path in folder.iterdir())
     except OSError:
@@ -146,4 +157,5 @@ def names_inside(folder: Path) -> list[str]:
 
 
 def is_readable(path: Path) -> bool:
+    """Whether a path is a file that may be read."""
     return os.path.isfile(path) and os.access(path, os.R_OK)  # noqa: PTH113  (it takes any text without an error)

@@ -30,7 +30,9 @@ from pipeline.users.snapshots import Snapshot
 DONE = 77  # the exit code of a fork that has done its work, and not met an os._exit of the user's
 SLOW_LOAD_SECONDS = 0.2
 PULSE_BYTES = 16  # two numbers: the calls so far, and the id of the process that makes them
-LONGEST_MESSAGE, LONGEST_TRACEBACK = 1000, 20_000  # characters
+CALLS, PROCESS_ID = 0, 1  # their places in the pulse
+MAX_MESSAGE = 1000  # characters
+MAX_TRACEBACK = 20_000  # characters
 
 # The service's method or None, its arguments, and whether that ends the round. It holds none of paclab's
 # classes, since a user's module may have taken the name of paclab's.
@@ -48,7 +50,7 @@ class Start(NamedTuple):
 
 
 class Reply(msgspec.Struct, array_like=True):
-    """It is sent as MessagePack, since a pickle would let the code act in the run's process."""
+    """The host's answer to a request. It is MessagePack, since a pickle would let the code act in the run's process."""
 
     kind: Literal["value", "error", "unplanned", "changed"] = "value"
     value: Any = None
@@ -59,7 +61,8 @@ class Code:
     """The user's class or function, as a service sees it."""
 
     def __init__(self, snapshot: Snapshot, pulse: Path) -> None:
-        self.arguments, self.overlay = snapshot.options.arguments, Overlay(snapshot)
+        self.arguments = snapshot.options.arguments
+        self.overlay = Overlay(snapshot)
         self.loader = Loader(self.overlay)
         self.loaded: Any = None
         self.failure: BaseException | None = None  # of loading
@@ -71,11 +74,14 @@ class Code:
         self.overlay.install()
 
     def load(self) -> None:
-        self.pulse[1] = os.getpid()
+        """Run the user's file. If that fails, the error is kept for the next call to raise."""
+        self.pulse[PROCESS_ID] = os.getpid()
         try:
-            self.loaded, self.failure = self.loader.load(), None
+            self.loaded = self.loader.load()
+            self.failure = None
         except (Exception, SystemExit) as error:
-            self.loaded, self.failure = None, error
+            self.loaded = None
+            self.failure = error
 
     def create(self) -> Any:
         """An instance of the class, with a copy of the arguments to keep or change."""
@@ -83,10 +89,11 @@ class Code:
 
     def beat(self) -> None:
         """Show the run that the code has answered, and is being asked again."""
-        self.pulse[0] += 1
+        self.pulse[CALLS] += 1
 
 
 def main(pipe: int, lifeline: int) -> None:
+    """Serve one run after another, each in a fork, until the pipe or the lifeline closes."""
     threading.Thread(target=_die_with_run, args=[lifeline], daemon=True).start()
     connection = Connection(pipe)
     try:
@@ -104,9 +111,13 @@ def main(pipe: int, lifeline: int) -> None:
 
 
 def _serve_run(connection: Connection, start: Start, service: Any) -> None:
-    """Code is loaded again for each round. If that is slow, each round is a fork of the loaded code instead."""
+    """Answer one run's requests.
+
+    Code is loaded again for each round. If that is slow, each round is a fork of the loaded code instead.
+    """
     _enter_environment(start)
-    code, is_kept = Code(start.snapshot, start.pulse), False
+    code = Code(start.snapshot, start.pulse)
+    is_kept = False
     _send(connection, Reply())
     while request := connection.recv():
         if not is_kept:
@@ -120,7 +131,7 @@ def _serve_run(connection: Connection, start: Start, service: Any) -> None:
         code.overlay.settle()
         code.overlay.flush()
         if (fork := os.fork()) == 0:
-            code.pulse[1] = os.getpid()
+            code.pulse[PROCESS_ID] = os.getpid()
             _serve_round(connection, request, service, code)
             os._exit(DONE)
         _wait_for(fork)
@@ -139,11 +150,15 @@ def _enter_environment(start: Start) -> None:
 
 
 def _can_fork() -> bool:
-    """A fork would lose the threads that a library has started, and hang. Only Linux shows whether there are any."""
+    """Whether this process is known to have a single thread, which only Linux shows.
+
+    A fork would lose the threads that a library has started, and hang.
+    """
     return len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
 def _serve_round(connection: Connection, request: Request, service: Any, code: Code) -> None:
+    """Answer requests up to the round's last, whose reply tells of any file that the plan does not cover."""
     while True:
         method, arguments, is_last = request
         reply = _call(getattr(service, method), arguments, code) if method else Reply()
@@ -167,8 +182,8 @@ def _call(method: Callable[..., Any], arguments: tuple[Any, ...], code: Code) ->
             raise code.failure
         return Reply("value", method(code, *arguments))
     except (Exception, SystemExit) as error:
-        message = code.loader.blame(error)[:LONGEST_MESSAGE] + code.remark
-        return Reply("error", _printable(message), _printable(traceback.format_exc()[-LONGEST_TRACEBACK:]))
+        message = code.loader.blame(error)[:MAX_MESSAGE] + code.remark
+        return Reply("error", _printable(message), _printable(traceback.format_exc()[-MAX_TRACEBACK:]))
 
 
 def _printable(text: str) -> str:

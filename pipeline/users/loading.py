@@ -26,13 +26,17 @@ class Loader:
     """The importer of a user's modules. One beside their file comes before any but the standard library's."""
 
     def __init__(self, overlay: Overlay) -> None:
-        self.overlay, self.snapshot = overlay, overlay.snapshot
+        self.overlay = overlay
+        self.snapshot = overlay.snapshot
         self.packages = {parent for path in self.snapshot.copies if path.suffix == ".py" for parent in path.parents}
         self.compiled = cache(lambda path: compile(path.read_bytes(), path, "exec", dont_inherit=True))
         self.own: set[str] = set()  # the names of the user's modules that are loaded
 
     def install(self) -> None:
-        """paclab's modules go on working where the user's take their names, since they are loaded already."""
+        """Take over the import of the user's modules.
+
+        paclab's modules go on working where the user's take their names, since they are loaded already.
+        """
         beside = {path.name.removesuffix(".py") for path in self.snapshot.folder.glob("*")}
         beside |= {path.stem for path in self.snapshot.copies}
         shadowed = {name for name in beside & sys.modules.keys() if self.find_spec(name, None)}
@@ -70,7 +74,8 @@ class Loader:
 
     def load(self) -> Any:
         """Run the user's file, and return the class or function that it was named for."""
-        file, name = self.snapshot.file, self.snapshot.options.name.rpartition(":")[2]
+        file = self.snapshot.file
+        name = self.snapshot.options.name.rpartition(":")[2]
         spec = spec_from_file_location(MODULE_NAME, file, loader=SourceFileLoader(MODULE_NAME, str(file)))
         assert spec and spec.loader
         module = sys.modules[MODULE_NAME] = module_from_spec(spec)
@@ -82,6 +87,7 @@ class Loader:
         return getattr(module, name)
 
     def unload(self) -> None:
+        """Forget the user's modules, and undo what they did to `sys.path` and the working folder."""
         for name in self.own:
             sys.modules.pop(name, None)
         self.overlay.reset()
@@ -95,7 +101,8 @@ class Loader:
         places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         text = str(error)
         if isinstance(error, SyntaxError) and error.filename and error.lineno:
-            places, text = [*places, (error.filename, error.lineno)], error.msg
+            places.append((error.filename, error.lineno))
+            text = error.msg
         own = [f"{file}, line {line}" for file, line in places if Path(file) in self.overlay.copies]
         return f"{own[-1] if own else self.snapshot.file}: {type(error).__name__}: {text}"
 

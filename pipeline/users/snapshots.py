@@ -30,7 +30,8 @@ from sim.errors import InputError
 
 MAX_FILES = 10_000  # of one snapshot
 COPIED_BYTES = 500 * 10**6  # of one snapshot; its largest files past that are known by their size and time alone
-RESERVE_FILES, RESERVE_BYTES = 500, 20 * 10**6  # of a folder's other files, which are copied just in case
+RESERVE_FILES = 500  # of a folder's other files, which are copied just in case
+RESERVE_BYTES = 20 * 10**6  # of those files in all
 USAGE_FOLDER = ".usage"  # in the results folder
 
 Seen = dict[Use, set[Path]]
@@ -58,6 +59,7 @@ class Snapshot(NamedTuple):
 
     @property
     def folder(self) -> Path:
+        """The folder of the user's file."""
         return self.file.parent
 
     @property
@@ -72,11 +74,13 @@ class Snapshot(NamedTuple):
 
 
 def stamp_of(path: Path) -> tuple[int, int]:
+    """A file's size and time of change, by which an edit shows."""
     status = path.stat()
     return status.st_size, status.st_mtime_ns
 
 
 def digest_of(file: BufferedReader) -> str:
+    """The SHA-256 of an open file's content."""
     return hashlib.file_digest(file, "sha256").hexdigest()
 
 
@@ -109,8 +113,10 @@ class Snapshots(contextlib.ExitStack):
         return self._taken[key][0]
 
     def _take(self, options: UserOptions, out: Path, store: Path) -> tuple[Snapshot, Seen]:
-        file, name = self._file_of(options.name), options.name.rpartition(":")[2]
-        arguments, texts = sorted(options.arguments.items()), list(_texts(options.arguments))
+        file = self._file_of(options.name)
+        name = options.name.rpartition(":")[2]
+        arguments = sorted(options.arguments.items())
+        texts = list(_texts(options.arguments))
         self._reserve(file.parent, out, store)
         named = self._named(file, set(), texts, out, store)
         modules = {path: self._copy(path, store) for path in named if path == file or path.suffix == ".py"}
@@ -140,7 +146,9 @@ class Snapshots(contextlib.ExitStack):
 
     def _named(self, file: Path, known: set[Path], texts: list[str], out: Path, store: Path) -> set[Path]:
         """The known files and those that the arguments or any module among them name, and so on."""
-        names, paths, scanned = names_in_texts(texts), {file, *known}, set[Path]()
+        names = names_in_texts(texts)
+        paths = {file, *known}
+        scanned: set[Path] = set()
         while modules := {path for path in paths if path == file or path.suffix == ".py"} - scanned:
             for module in modules:
                 names |= self._names_in(self._copy(module, store).path)
@@ -149,6 +157,7 @@ class Snapshots(contextlib.ExitStack):
         return paths
 
     def _copy_all(self, paths: set[Path], store: Path) -> dict[Path, Copy]:
+        """Copy files, the smallest first. Those past COPIED_BYTES stay in place, known by their stamps."""
         room = COPIED_BYTES
         for path in sorted(paths, key=lambda path: (_size(path), path)):
             room -= _size(path)
@@ -172,7 +181,8 @@ class Snapshots(contextlib.ExitStack):
 
     def _copy(self, path: Path, store: Path) -> Copy:
         if (path, store) not in self._copies:
-            copy, stamp = store / f"{len(self._copies)}{path.suffix}", stamp_of(path)
+            copy = store / f"{len(self._copies)}{path.suffix}"
+            stamp = stamp_of(path)
             shutil.copyfile(path, copy)
             with copy.open("rb") as file:
                 self._copies[path, store] = Copy(copy, digest_of(file), stamp)
@@ -188,15 +198,21 @@ class Snapshots(contextlib.ExitStack):
 
 
 def _texts(value: Any) -> Iterator[str]:
+    """The strings in a value, however deep in its lists and dicts."""
     if isinstance(value, str):
         yield value
-    elif isinstance(value, dict | list):
-        for each in value.values() if isinstance(value, dict) else value:
+    elif isinstance(value, dict):
+        yield from _texts(list(value.values()))
+    elif isinstance(value, list):
+        for each in value:
             yield from _texts(each)
 
 
 def _is_exact_as_json(value: Any) -> bool:
-    """A run's settings are digested as sorted JSON, which has no infinity and loses the order of a dict."""
+    """Whether the digest of a run's settings covers a value.
+
+    They are digested as sorted JSON, which has no infinity and loses the order of a dict.
+    """
     if isinstance(value, list):
         return all(map(_is_exact_as_json, value))
     return math.isfinite(value) if isinstance(value, float) else isinstance(value, int | str | None)

@@ -19,12 +19,14 @@ from sim.pacman.world import Brain, World
 from sim.parts import overrides
 
 STEPS_PER_SECOND = 5
-CLAIMED, OPEN, CLOSED, PATH = range(1, 5)
+PAUSE_SECONDS = 0.5  # a frame that is shown for longer is taken to be paused
+UNMARKED, CLAIMED, OPEN, CLOSED, PATH = range(5)  # what a search has made of a position
 
 View = Callable[[int, float], Explanation]  # is given the frame, and the seconds that it has been shown for
 
 
 def views_of(trajectory: Trajectory) -> list[View]:
+    """The views of a game that need no agent."""
     if isinstance(trajectory, CaptureTrajectory):
         return [lambda frame, seconds: _dead_ends(trajectory)]
     assert isinstance(trajectory, PacManTrajectory)
@@ -33,7 +35,8 @@ def views_of(trajectory: Trajectory) -> list[View]:
 
 
 def _dead_ends(trajectory: CaptureTrajectory) -> Explanation:
-    field, deep = trajectory.field, np.flatnonzero(trajectory.field.cells["depth"])
+    field = trajectory.field
+    deep = np.flatnonzero(field.cells["depth"])
     mouths = cell_centres(field, np.unique(field.cells["mouth"][deep]))
     marks = [
         Mark("squares", cell_centres(field, deep), ORANGE, 2),
@@ -43,37 +46,47 @@ def _dead_ends(trajectory: CaptureTrajectory) -> Explanation:
 
 
 class GhostPlans:
+    """The two views of how the ghosts find Pac-Man."""
+
     def __init__(self, trajectory: PacManTrajectory) -> None:
-        self.trajectory, self.world, self.game = trajectory, trajectory.world, trajectory.driver.game
+        self.trajectory = trajectory
+        self.world = trajectory.world
+        self.game = trajectory.driver.game
         self.plan_together = overrides(trajectory.world.brain, Brain.claim_paths)
 
     @cached_property
     def distances(self) -> Array:
+        """The maze's table of distances, built when first needed."""
         return position_distances(self.world.maze)
 
     @cached_property
     def finder(self) -> Pathfinder:
+        """The working memory of A*, built when first needed."""
         return new_pathfinder(self.world.maze)
 
     def paths(self, frame: int, seconds: float) -> Explanation:
+        """The view of each hunting ghost's path."""
         marks = []
         for index in self._hunters(frame):
             kinds, _ = self._searched(index, len(self.world.maze.spots))
             if not self.plan_together:
                 _follow_table(self.distances, self.world, self.game, index, kinds)
+            # Each ghost's path is shifted a little, so that those along one corridor all show.
             path = centres(self.world, np.flatnonzero(kinds == PATH)) + 0.3 * index - 0.45
             marks.append(Mark("squares", path, GHOST_COLOURS[index], 0.32))
         return Explanation(marks, self.world.brain.describe_paths())
 
     def search(self, frame: int, seconds: float) -> Explanation:
+        """The view of the farthest hunter's A*. While the game is paused, it unfolds step by step."""
         if not (hunters := self._hunters(frame)):
             return Explanation([], "A*: no ghost is hunting")
-        distances, spots = self.distances[self.game.pacman.position], self.world.maze.spots
+        distances = self.distances[self.game.pacman.position]
+        spots = self.world.maze.spots
         index = max(hunters, key=lambda index: distances[spots[self.game.ghosts[index].position].local])
         kinds, steps = self._searched(index, len(spots))
         step = steps
-        if seconds > 0.5:  # the game is paused
-            step = min(1 + int((seconds - 0.5) * STEPS_PER_SECOND), steps)
+        if seconds > PAUSE_SECONDS:
+            step = min(1 + int((seconds - PAUSE_SECONDS) * STEPS_PER_SECOND), steps)
             kinds, _ = self._searched(index, step)
         looks = {CLAIMED: (WHITE, 0.2), CLOSED: (VERMILION, 0.55), OPEN: (GREEN, 0.35), PATH: (SKY, 0.9)}
         marks = [
@@ -84,24 +97,28 @@ class GhostPlans:
         )
 
     def _hunters(self, frame: int) -> list[int]:
+        """Seek a frame, and return the ghosts that are hunting in it."""
         self.trajectory.seek(frame)
         return np.flatnonzero(self.game.ghosts["mode"] == Mode.HUNTING).tolist()
 
-    def _searched(self, index: int, most: int) -> tuple[Array, int]:
+    def _searched(self, index: int, max_steps: int) -> tuple[Array, int]:
+        """What a ghost's A* has made of each position within that many steps, and the steps that it took."""
         kinds = np.zeros(len(self.world.maze.spots), np.uint8)
-        return kinds, _search(self.finder, self.world, self.game, index, most, kinds)
+        return kinds, _search(self.finder, self.world, self.game, index, max_steps, kinds)
 
 
 @kernel
-def _search(finder: Pathfinder, world: World, game: Game, index: int, most: int, kinds: Array) -> int:
-    """Run a ghost's A* for up to `most` steps, and sort the positions into `kinds`. Returns the steps taken."""
-    start, goal = game.ghosts[index].position, game.pacman.position
+def _search(finder: Pathfinder, world: World, game: Game, index: int, max_steps: int, kinds: Array) -> int:
+    """Run a ghost's A* for up to `max_steps` steps, and sort the positions into `kinds`. Returns the steps taken."""
+    start = game.ghosts[index].position
+    goal = game.pacman.position
     drop_claims(finder)
     world.brain.claim_paths(world, game, index, finder)
     for position in range(len(kinds)):
-        kinds[position] = CLAIMED * (finder.nodes[position].claim == finder.tally.claims)
-    found = find_path(finder, world.maze, start, ghost_ways(world, game.ghosts[index]), goal, most)
-    reached, closed = finder.frontier[: finder.tally.open], finder.expanded[: finder.tally.closed]
+        kinds[position] = CLAIMED if finder.nodes[position].claim == finder.tally.claims else UNMARKED
+    found = find_path(finder, world.maze, start, ghost_ways(world, game.ghosts[index]), goal, max_steps)
+    reached = finder.frontier[: finder.tally.open]
+    closed = finder.expanded[: finder.tally.closed]
     for kind, ends in ((OPEN, reached), (CLOSED, closed), (PATH, closed[len(closed) - found :])):
         drop_claims(finder)
         for end in ends:
@@ -116,8 +133,10 @@ def _search(finder: Pathfinder, world: World, game: Game, index: int, most: int,
 @kernel
 def _follow_table(distances: Array, world: World, game: Game, index: int, kinds: Array) -> None:
     """Mark the path of a ghost that goes by the table of distances, which breaks ties otherwise than A* does."""
-    spots, here, ways = world.maze.spots, game.ghosts[index].position, ghost_ways(world, game.ghosts[index])
-    kinds[:] = 0
+    spots = world.maze.spots
+    here = game.ghosts[index].position
+    ways = ghost_ways(world, game.ghosts[index])
+    kinds[:] = UNMARKED
     while here != game.pacman.position and kinds[here] != PATH:
         kinds[here] = PATH
         direction = MEMBERS[nearest_ways(distances, spots[here], ways, spots[game.pacman.position].local, 1), 0]

@@ -1,4 +1,4 @@
-"""python -m pipeline play"""
+"""Playing with the keyboard: python -m pipeline play."""
 
 import dataclasses
 from contextlib import ExitStack
@@ -41,37 +41,51 @@ EARLY_SECONDS = 0.6  # of game time for which a turn is remembered, once its key
 
 
 class PlayWindow(GameWindow):
-    """Each finished game is logged as a run of its own, under the first seed that is still free."""
+    """A game for the keyboard.
+
+    Each finished game is logged as a run of its own, under the first seed that is still free.
+    """
 
     keys = "arrows or WASD steer   space pause   R restart   +/- speed   V why"
 
     def __init__(self, run: Run, command: str) -> None:
-        self.template, self.command = run, command
-        super().__init__(self._deal(), "paclab")
+        self.template = run
+        self.command = command
+        super().__init__(self._new_game(), "paclab")
         self.is_paused = True
 
-    def _deal(self) -> Trajectory:
+    def _new_game(self) -> Trajectory:
+        """Start a game under the first free seed."""
         config = self.template.config
         runs = (dataclasses.replace(self.template, config=replace(config, seed=seed)) for seed in count(config.seed))
         self.this_run = next(run for run in runs if not (run.folder / store.RECORD).exists())
-        self.wish, self.wished_at, self.message = STILL, 0, "steer to start"
+        self.requested = STILL
+        self.requested_at = 0
+        self.message = "steer to start"
         return self.new_trajectory(self.this_run)
 
     def restart(self) -> None:
-        self.load(self._deal())
+        """Start a new game, paused."""
+        self.load(self._new_game())
         self.is_paused = True
 
-    def steer(self, key: int, shifted: bool) -> None:
+    def on_other_key(self, key: int, shifted: bool) -> None:
+        """Note the direction that a key asks for, and end any pause."""
         if key in KEYS and not self.trajectory.is_over:
-            self.wish, self.wished_at, self.is_paused, self.message = KEYS[key], self.frame, False, ""
+            self.requested = KEYS[key]
+            self.requested_at = self.frame
+            self.is_paused = False
+            self.message = ""
 
-    def wanted(self) -> int:
+    def wanted_direction(self) -> int:
         """The direction that the player is asking for, or STILL."""
         pressed = pygame.key.get_pressed()
-        is_held = any(pressed[key] for key, direction in KEYS.items() if direction == self.wish)
-        return self.wish if is_held or self.frame - self.wished_at <= EARLY_SECONDS * self.trajectory.rate else STILL
+        is_held = any(pressed[key] for key, direction in KEYS.items() if direction == self.requested)
+        is_recent = self.frame - self.requested_at <= EARLY_SECONDS * self.trajectory.rate
+        return self.requested if is_held or is_recent else STILL
 
     def extend(self) -> bool:
+        """Play the next action, and log the game if that ends it."""
         if self.trajectory.is_over:
             return False
         self.trajectory.seek(self.trajectory.last)
@@ -84,37 +98,42 @@ class PlayWindow(GameWindow):
         return True
 
     def new_trajectory(self, run: Run) -> Trajectory:
+        """The run's game at its start."""
         raise NotImplementedError
 
     def next_action(self) -> int:
+        """The action to play now."""
         raise NotImplementedError
 
     def files(self) -> Files:
+        """The files that log the finished game."""
         raise NotImplementedError
 
 
 class PacManWindow(PlayWindow):
+    """Pac-Man for the keyboard."""
+
     def new_trajectory(self, run: Run) -> Trajectory:
-        layouts, config = pacman.layouts_of(run, "test"), run.config
+        layouts = pacman.layouts_of(run, "test")
+        config = run.config
         self.world = build_world(layouts, config.rules, config.ghosts)
         self.episode_seeds = draw_episode_seeds(self.world, config.seed, Purpose.TEST, 1)
         return PacManTrajectory(layouts, self.world, int(self.episode_seeds[0].seed))
 
     def next_action(self) -> int:
         game = self.trajectory.driver.game
-        return next(way for way in (self.wanted(), int(game.pacman.heading), self.wish, UP) if way != STILL)
+        candidates = (self.wanted_direction(), int(game.pacman.heading), self.requested, UP)
+        return next(way for way in candidates if way != STILL)
 
     def files(self) -> Files:
         outcomes = new_outcomes(self.world, 1, 1)
-        outcomes.status[0, 0], outcomes.actions[0, 0, : self.trajectory.last] = (
-            self.trajectory.driver.game.status,
-            self.trajectory.actions,
-        )
+        outcomes.status[0, 0] = self.trajectory.driver.game.status
+        outcomes.actions[0, 0, : self.trajectory.last] = self.trajectory.actions
         return pacman.episode_files(self.this_run, episode_rows(self.world, "test", None, self.episode_seeds, outcomes))
 
 
 class CaptureWindow(PlayWindow):
-    """The player is red's first member, and `team` plays the second."""
+    """Capture for the keyboard. The player is red's first member, and `team` plays the second."""
 
     trajectory: CaptureTrajectory
     keys = f"you are 1, with horns   {PlayWindow.keys}"
@@ -127,7 +146,8 @@ class CaptureWindow(PlayWindow):
         self.rows = capture.map_of(run, int(draw_seeds(run.config.seed, Purpose.MAZE, 1)[0]))
         seed = int(draw_seeds(run.config.seed, Purpose.TEST, 1)[0])
         trajectory = CaptureTrajectory(build_field(self.rows, run.config.rules), seed, through_eyes_of=RED)
-        self.teams, self.heading = capture.build_teams(self.builders, trajectory.driver), STOP
+        self.teams = capture.build_teams(self.builders, trajectory.driver)
+        self.heading = STOP
         for side, team in enumerate(self.teams):
             team.reset(seed, side)
         return trajectory
@@ -135,10 +155,9 @@ class CaptureWindow(PlayWindow):
     def next_action(self) -> int:
         if self.trajectory.mover != 0:
             return self.teams[self.trajectory.mover % 2].choose()
-        wanted = _ACTIONS.get(self.wanted())
-        self.heading = next(
-            way for way in (wanted, self.heading, STOP) if way is not None and has(self.trajectory.legal, way)
-        )
+        wanted = _ACTIONS.get(self.wanted_direction())
+        candidates = (wanted, self.heading, STOP)
+        self.heading = next(way for way in candidates if way is not None and has(self.trajectory.legal, way))
         return self.heading
 
     def files(self) -> Files:
@@ -147,6 +166,7 @@ class CaptureWindow(PlayWindow):
 
 
 def play(config: Config, command: str) -> None:
+    """Open a window in which the user plays the config's game."""
     screen_room()
     run = identify(replace(config, agent=PartOptions(name="random"), episodes=1))
     if config.game == "pacman":

@@ -1,4 +1,4 @@
-"""python -m pipeline replay"""
+"""Watching a logged game: python -m pipeline replay."""
 
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ from pipeline.viewer.game_window import GameWindow
 from pipeline.viewer.insight import AgentInsight
 from pipeline.viewer.plans import View
 from pipeline.viewer.trajectories import CaptureTrajectory, PacManTrajectory, Trajectory
-from sim.capture.field import SIDES, build_field
+from sim.capture.field import build_field
 from sim.capture.maps import parse_map
 from sim.errors import InputError
 from sim.parts import find_part
@@ -26,9 +26,15 @@ def trajectory_of(recording: Recording, row: Row) -> Trajectory:
     if recording.is_capture:
         field = build_field(parse_map(row["map"]), recording.capture_rules())
         trajectory = CaptureTrajectory(field, row["match_seed"]).replay(row["actions"])
-        score = row["score"] if row["forfeit"] else trajectory.score * (1 - 2 * SIDES.index(row["side"]))
+        if row["forfeit"]:
+            score = row["score"]
+        elif row["side"] == "red":
+            score = trajectory.score
+        else:
+            score = -trajectory.score
     else:
-        layouts, world = recording.layouts(row["phase"]), recording.world(row["phase"])
+        layouts = recording.layouts(row["phase"])
+        world = recording.world(row["phase"])
         trajectory = PacManTrajectory(layouts, world, row["episode_seed"], row["board"]).replay(row["actions"])
         score = trajectory.score
     if score != row["score"]:
@@ -37,6 +43,7 @@ def trajectory_of(recording: Recording, row: Row) -> Trajectory:
 
 
 def describe(row: Row) -> str:
+    """A logged episode or match in one line."""
     if "match" in row:
         result = verdict(row["result"], row["forfeit"])
         ending = f"{result} by forfeit" if row["forfeit"] else f"{result} {row['score']:+d}"
@@ -48,6 +55,7 @@ def describe(row: Row) -> str:
 
 
 def replay(folder: Path, gif: Path | None, number: int | None, phase: str | None, generation: int | None) -> None:
+    """Show a logged game of a run in a window, or write it as a GIF."""
     recording = Recording(folder)
     row = recording.pick(number, phase, generation)
     trajectory = trajectory_of(recording, row)
@@ -62,13 +70,13 @@ def replay(folder: Path, gif: Path | None, number: int | None, phase: str | None
 
 
 def agent_views(recording: Recording, row: Row, trajectory: Trajectory) -> list[View]:
-    """There are none for a person, a user's class, or a network that was not kept."""
-    if (
-        not isinstance(trajectory, PacManTrajectory)
-        or row["agent"] == "human"
-        or is_reference(row["agent"])
-        or row["phase"] == "train"
-    ):
+    """The views in which the agent explains itself.
+
+    There are none for a person, a user's class, or a network that was not kept.
+    """
+    if not isinstance(trajectory, PacManTrajectory):
+        return []
+    if row["agent"] == "human" or is_reference(row["agent"]) or row["phase"] == "train":
         return []
 
     def make_agent() -> Any:

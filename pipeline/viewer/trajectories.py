@@ -1,5 +1,6 @@
 """A game with every state that it has been in, so that any moment can be drawn."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
@@ -26,9 +27,17 @@ from sim.mazes.layout import Layout
 from sim.pacman.driver import Driver
 from sim.pacman.world import World
 
+# How long a GIF may show a frame, in the hundredths of a second that the format counts in.
+MIN_GIF_DELAY = 3
+MAX_GIF_DELAY = 8
+GIF_SPEED = 2  # as a multiple of the normal one
+
 
 class Trajectory:
-    """Frame 0 is the start, and each action adds one. The driver's state is that of the frame last sought."""
+    """The actions of a game, and its state after each.
+
+    Frame 0 is the start, and each action adds one. The driver's state is that of the frame last sought.
+    """
 
     letters: str
     rate: float  # frames a second, at normal speed
@@ -36,24 +45,31 @@ class Trajectory:
     driver: Any
 
     def __init__(self, memory: Array) -> None:
-        self.memory, self.frames, self.actions = memory, [memory.copy()], list[int]()
-        self.is_over, self.score = False, 0
+        self.memory = memory
+        self.frames = [memory.copy()]
+        self.actions: list[int] = []
+        self.is_over = False
+        self.score = 0
         self.scene = lru_cache(16)(self._sought_scene)
 
     @property
     def last(self) -> int:
+        """The number of the last frame."""
         return len(self.actions)
 
     def seek(self, frame: int) -> None:
+        """Put the driver in the state of a frame."""
         self.memory[:] = self.frames[frame]
 
     def record(self, action: int) -> None:
+        """Play an action after the last frame, and keep the new one."""
         self.seek(self.last)
         self.score, self.is_over = self._step(action)
         self.frames.append(self.memory.copy())
         self.actions.append(action)
 
     def replay(self, actions: str) -> "Trajectory":
+        """Record logged actions, given as letters, and return the trajectory."""
         for letter in actions:
             if self.is_over or letter not in self.letters:
                 raise InputError("the logged actions do not fit this game.")
@@ -61,21 +77,24 @@ class Trajectory:
         return self
 
     def moment(self, frame: int, share: float) -> Scene:
+        """The scene at a share of the way from the frame before to this one."""
         return in_motion([self.scene(each) for each in range(max(frame - LONGEST_PACE, 0), frame + 1)], share)
 
     def as_gif(self) -> bytes:
-        """At twice the normal speed, or faster for a long game."""
-        painter, most = new_gif_painter(self.stages)
-        stride = max(-(-self.last // most), 1)
+        """The game as an animated GIF, at about twice the normal speed, or faster if it is long."""
+        painter, max_frames = new_gif_painter(self.stages)
+        stride = max(math.ceil(self.last / max_frames), 1)
         frames = [*range(0, self.last, stride), self.last]
         scenes = [self.moment(frame, 1) if self.stages[0].middle else self.scene(frame) for frame in frames]
-        return encode_gif(painter, scenes, min(max(round(50 * stride / self.rate), 3), 8) * 10)
+        delay = round(100 / GIF_SPEED * stride / self.rate)
+        return encode_gif(painter, scenes, 10 * min(max(delay, MIN_GIF_DELAY), MAX_GIF_DELAY))
 
     def _sought_scene(self, frame: int) -> Scene:
         self.seek(frame)
         return self._scene()
 
     def _step(self, action: int) -> tuple[int, bool]:
+        """Play an action, and return the score and whether the game is over."""
         raise NotImplementedError
 
     def _scene(self) -> Scene:
@@ -83,10 +102,16 @@ class Trajectory:
 
 
 class PacManTrajectory(Trajectory):
-    letters, rate = MOVE_LETTERS, 14.0
+    """An episode of Pac-Man, with a frame for each tick."""
+
+    letters = MOVE_LETTERS
+    rate = 14.0
 
     def __init__(self, layouts: Sequence[Layout], world: World, seed: int, board: int = 0) -> None:
-        self.world, self.seed, self.board, self.driver = world, seed, board, Driver(world)
+        self.world = world
+        self.seed = seed
+        self.board = board
+        self.driver = Driver(world)
         self.stages = [pacman_stage(layout) for layout in layouts]
         self.driver.reset(seed, board)
         super().__init__(self.driver.game.memory)
@@ -100,11 +125,17 @@ class PacManTrajectory(Trajectory):
 
 
 class CaptureTrajectory(Trajectory):
-    letters, rate = ACTION_LETTERS, 24.0
+    """A capture match, with a frame for each player's move."""
+
+    letters = ACTION_LETTERS
+    rate = 24.0
 
     def __init__(self, field: Field, seed: int, through_eyes_of: int | None = None) -> None:
         """Through the eyes of a side, it shows no opponent that the rules hide from it."""
-        self.field, self.seed, self.driver, self.stages = field, seed, MatchDriver(field), [capture_stage(field)]
+        self.field = field
+        self.seed = seed
+        self.driver = MatchDriver(field)
+        self.stages = [capture_stage(field)]
         self.viewer = through_eyes_of if field.rules.hides else None
         self.mover, self.legal, *_, self.winner = self.driver.reset(seed)
         super().__init__(self.driver.match.memory)
@@ -116,6 +147,8 @@ class CaptureTrajectory(Trajectory):
         return score, over
 
     def _scene(self) -> Scene:
-        seen = ~0 if self.viewer is None else self.driver.sees(self.viewer)
-        hidden = [index for index in range(PLAYERS) if not has(seen, index)]
+        hidden = []
+        if self.viewer is not None:
+            seen = self.driver.sees(self.viewer)
+            hidden = [index for index in range(PLAYERS) if not has(seen, index)]
         return capture_scene(self.stages[0], self.field, self.driver.match, hidden)

@@ -17,12 +17,13 @@ REPORT_SECONDS = 0.25
 
 
 class Watcher:
-    """Is called with the trainer after each generation."""
+    """Sends the course of training to the monitor. It is called with the trainer after each generation."""
 
     def __init__(self) -> None:
         self.process: Any = None
         self.updates: queue.SimpleQueue[Update] = queue.SimpleQueue()
-        self.sent, self.due = 0, 0.0
+        self.sent = 0  # generations
+        self.due = 0.0  # the time of the next update
 
     def __call__(self, trainer: Trainer) -> None:
         if self.process is None:
@@ -49,6 +50,7 @@ class Watcher:
                 pipe.send(self.updates.get())
 
     def linger(self) -> None:
+        """Wait until the user closes the monitor, if it is still open."""
         if self.process and self.process.is_alive():
             print("The results are saved. Close the monitor to exit.", flush=True)
             self.process.join()

@@ -30,7 +30,7 @@ cd {folder} || exit
 srun --nodes=1 --ntasks=1 --export=ALL ${{SLURM_CPUS_PER_TASK:+--cpus-per-task=$SLURM_CPUS_PER_TASK}} {python}
 status=$?
 # The warning kills the run, even inside a kernel. Queued again, it finds its checkpoint.
-if [ $status -gt 128 ] && [ "$(kill -l $status)" = USR2 ] && [ "${{SLURM_RESTART_COUNT:-0}}" -lt {most_restarts} ]; then
+if [ $status -gt 128 ] && [ "$(kill -l $status)" = USR2 ] && [ "${{SLURM_RESTART_COUNT:-0}}" -lt {max_restarts} ]; then
   # The last task's own id is also its array's, and would name all the tasks.
   scontrol requeue "${{SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}}${{SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}}"
 fi
@@ -47,7 +47,7 @@ class Batch:
     tasks: Path  # the folder of saved runs
 
     def arguments(self, size: int, throttle: int) -> list[str]:
-        """For an array of that size. A lone job is no array, since a cluster may allow none."""
+        """The arguments of sbatch for an array of that size. A lone job is no array, since a cluster may allow none."""
         logs = str(self.logs).replace("%", "%%")
         options: Options = {"signal": WARNING, "output": f"{logs}/%j.log"}
         if size > 1:
@@ -55,7 +55,7 @@ class Batch:
         return _as_arguments(options | self._chosen())
 
     def script(self, first: int) -> str:
-        """For the array that starts with the run of that index."""
+        """The job script for the array that starts with the run of that index."""
         # With this process's sys.path, the job imports the same paclab, whatever lies in the working folder.
         code = (
             f"import sys; sys.path[:] = {[str(entry) for entry in sys.path]!r}; "
@@ -65,7 +65,7 @@ class Batch:
             directives="\n".join(f"#SBATCH {argument}" for argument in _as_arguments(self._defaults())),
             folder=shlex.quote(str(Path.cwd())),
             python=shlex.join([sys.executable, "-u", "-c", code]),
-            most_restarts=MAX_RESTARTS,
+            max_restarts=MAX_RESTARTS,
         )
 
     def log(self, job_id: str) -> str:
@@ -76,7 +76,8 @@ class Batch:
 
     def _chosen(self) -> Options:
         """The user's options. One under launcher.sbatch replaces the setting that it repeats."""
-        launcher, options = self.launcher, self.launcher.sbatch_options()
+        launcher = self.launcher
+        options = launcher.sbatch_options()
         settings = {"partition": launcher.partition, "time": launcher.time}
         if not any(options.get(name) for name in MEMORY_VARIABLES):
             settings["mem"] = launcher.memory
@@ -93,6 +94,6 @@ class Batch:
 
 
 def _as_arguments(options: Options) -> list[str]:
-    """Flags go last, or one that needs a value would take the next option for it."""
+    """Options as sbatch's arguments. Flags go last, or one that needs a value would take the next option for it."""
     values = [f"--{name}={value}" for name, value in options.items() if isinstance(value, str)]
     return values + [f"--{name}" for name, value in options.items() if value is True]
