@@ -1,7 +1,7 @@
 defaults:
   - _self_
-  - agent: neat
   - ai: vector
+  - agent: neat
   - ghosts: none
   - maze: default
   - rules: aipac
@@ -14,14 +14,14 @@ defaults:
 out: outputs # the results folder
 seed: 0 # a number, or with -m a range such as 0-9
 episodes: 100 # test episodes, or capture matches
-watch: false # open the live monitor on a NEAT run
+watch: false # open the live monitor on a run that trains a network
 answer_seconds: 30 # how long your own agent or fitness function may take to load or to answer; null is no limit
 
 referee: # limits for users' own capture teams, which forfeit the match if they pass one
   move_seconds: 1.0
   setup_seconds: 15.0
 
-# The rest affects only agent=neat.
+# The rest affects only the agents that train a network.
 inputs:
   window_radius: 4 # windowed, vector: tiles seen on each side of Pac-Man
   dot_wall_single_input: false # windowed: one layer, +1 for a dot and -1 for a wall
@@ -51,12 +51,13 @@ evolution:
   restart_after: 700 # generations without a better score before a fresh population, if no ghosts; 0 is never
   replicates: 5 # training episodes for each genome; without ghosts one is enough, and one is played
   scoring_method: average # of the replicates: minimum, average or median
+  fitness: null # FILE.py:function, in place of the score
+  validation_episodes: 200 # with ghosts, the champion is chosen on these
+  # The rest are NEAT's alone.
   penalize_links: false # divide the fitness by the enabled links
   # The share of fitness lost for leaving the same dots as a younger genome.
   # It does not apply with ghosts, penalize_links or a fitness function.
   clone_penalty: 0.5
-  fitness: null # FILE.py:function, in place of the score
-  validation_episodes: 200 # with ghosts, the champion is chosen on these
   random_search: false # draw every generation afresh, as a control
   initial_links: 3 # for each output; null links every input
   species: 2 # the compatibility threshold is steered towards this many

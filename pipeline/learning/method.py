@@ -30,6 +30,12 @@ class Method(Protocol):
     def tell(self, fitness: Array, seed: int) -> None:
         """Make the next generation, given the fitness of each genome of this one."""
 
+    def estimate(self) -> Array | None:
+        """Its best guess at a good genome, if it keeps one beside this generation's.
+
+        With ghosts, that challenges the champion in place of the generation's best, which may only have been lucky.
+        """
+
     def state(self) -> Any:
         """All that it needs to go on, as data that MessagePack can hold."""
 

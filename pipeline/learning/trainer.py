@@ -96,7 +96,8 @@ class Trainer:
         if raw_fitness[best] > self.line_best:
             self.line_best, self.line_improved = float(raw_fitness[best]), generation
         if self.has_chance or raw_fitness[best] > self.champion_fitness:
-            ticks += self._challenge(batch_of([batch.genome(best)]), generation)
+            estimate = self.method.estimate() if self.has_chance and generation else None
+            ticks += self._challenge(batch_of([batch.genome(best) if estimate is None else estimate]), generation)
         self.ticks += ticks
         self.generations.append(
             Generation(

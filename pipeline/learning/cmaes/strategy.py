@@ -68,6 +68,9 @@ class Strategy:
             self.cma.tell(self.samples, (-fitness).tolist())  # it minimises
             self._sample(seed)
 
+    def estimate(self) -> Array:
+        return self.shape.batch(self.cma.mean[np.newaxis]).genes
+
     def state(self) -> State:
         return self.before_sampling
 

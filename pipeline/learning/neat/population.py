@@ -133,6 +133,9 @@ class Population:
     def starting_links(config: Config, inputs: int, outputs: int) -> int:
         return outputs * _initial_links(config.evolution, inputs)
 
+    def estimate(self) -> None:
+        return None
+
     def state(self) -> PopulationState:
         species = [
             SpeciesState(
