@@ -2,6 +2,7 @@ import os
 from pathlib import Path
 
 import pytest
+from helpers import Command, stop_pipelines
 from hypothesis import settings
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -17,16 +18,14 @@ def reference():
 
 @pytest.fixture
 def paclab(tmp_path, monkeypatch, capsys):
-    """Runs the pipeline's entry point in an empty folder, and gives its exit code and all that it printed."""
+    """The pipeline's entry point, in an empty folder."""
     from pipeline.__main__ import main
 
     monkeypatch.chdir(tmp_path)
+    return Command(main, capsys)
 
-    def run(*arguments):
-        code = main(
-            [word for argument in arguments for word in (argument if isinstance(argument, list) else argument.split())]
-        )
-        printed = capsys.readouterr()
-        return code, printed.out + printed.err
 
-    return run
+@pytest.fixture(autouse=True)
+def no_pipeline_outlives_its_test():
+    yield
+    stop_pipelines()

@@ -39,7 +39,7 @@ def test_the_state_machine_seeks_chases_and_evades(tmp_path):
 
 
 def test_the_tour_is_the_optimum_on_aipacs_maze(paclab, reference):
-    paclab("agent=tour episodes=1", [f"maze.path={reference}/aipac"])
+    paclab.succeeds("agent=tour episodes=1", [f"maze.path={reference}/aipac"])
     assert only_tests()[["score", "ticks"]].to_numpy().tolist() == [[3040, 590]]
 
 
@@ -56,7 +56,7 @@ def test_a_route_clears_its_maze_at_about_two_ticks_a_dot(layout):
 @pytest.mark.parametrize("name", ["mediumClassic", "originalClassic"])
 def test_berkeley_mazes_can_be_cleared_and_haunted(paclab, reference, name):
     path = reference / f"classic/{name}.lay"
-    paclab("agent=greedy ghosts=none,aipac episodes=10 -m", [f"maze.path={path}"])
+    paclab.succeeds("agent=greedy ghosts=none,aipac episodes=10 -m", [f"maze.path={path}"])
     tests = only_tests()
     assert set(tests.ceiling) == {10 * path.read_text().count(".") + 50 * path.read_text().count("o")}
     assert set(tests[tests.ghosts == "none"].end) == {"cleared"}
@@ -64,7 +64,7 @@ def test_berkeley_mazes_can_be_cleared_and_haunted(paclab, reference, name):
 
 
 def test_search_beats_the_state_machine(paclab):
-    paclab("agent=fsm,mcts ghosts=aipac episodes=12 agent.simulations=100 -m")
+    paclab.succeeds("agent=fsm,mcts ghosts=aipac episodes=12 agent.simulations=100 -m")
     means = only_tests().groupby("agent").score.mean()
     assert means["mcts"] > means["fsm"] + 300
 
@@ -87,19 +87,21 @@ def test_search_neither_reads_nor_changes_the_games_stream(name):
 
 
 def test_a_saved_champion_plays_as_it_did_and_on_other_ground(paclab):
-    paclab(QUICK, "ghosts=aipac out=first")
+    paclab.succeeds(QUICK, "ghosts=aipac out=first")
     saved = f"agent=saved agent.run={run_folders('first')[0]} episodes=3"
-    paclab(saved, "maze=small ghosts=aipac")
+    paclab.succeeds(saved, "maze=small ghosts=aipac")
     assert only_tests().actions.tolist() == only_tests("first").actions.tolist()
     assert paclab(saved, "maze=default")[0] == 0
     champion = (run_folders("first")[0] / "champion.json").read_text()
     Path("edited.json").write_text(champion.replace('"links": [[1,', '"links": [[999,'))
-    assert "do not fit" in paclab("agent=saved agent.run=edited.json")[1]
-    assert "needs agent.run" in paclab("agent=saved")[1]
+    assert "do not fit" in paclab.refuses("agent=saved agent.run=edited.json")
+    assert "needs agent.run" in paclab.refuses("agent=saved")
 
 
 def test_training_on_several_mazes_and_testing_on_others(paclab):
-    paclab("maze=random maze.count=3 test_maze=random test_maze.count=2 ai=sensors evolution.generations=5 episodes=4")
+    paclab.succeeds(
+        "maze=random maze.count=3 test_maze=random test_maze.count=2 ai=sensors evolution.generations=5 episodes=4"
+    )
     [folder] = run_folders()
     mazes = json.loads((folder / "mazes.json").read_text())
     assert (len(mazes["train"]), len(mazes["test"])) == (3, 2)
@@ -114,7 +116,7 @@ def test_the_documented_agent_runs_in_a_sweep(paclab):
     assert only_tests().groupby("agent").score.mean()["mine.py:Mine"] > 1500
     Path("own/agent").mkdir(parents=True)
     Path("own/agent/bold.yaml").write_bytes("\ufeffname: mine.py:Mine \r\n\r\nfear: 2\r\n".encode())
-    assert "1 already finished" in paclab("--config-dir own agent=bold ghosts=aipac episodes=6")[1]
+    assert "1 already finished" in paclab.succeeds("--config-dir own agent=bold ghosts=aipac episodes=6")
 
 
 @pytest.mark.parametrize(
@@ -138,18 +140,22 @@ def test_a_users_fitness_function_decides(paclab):
     Path("lazy.py").write_text(
         "def fitness(results):\n    return -results.score.mean(axis=1)\ndef wrong(results):\n    return 1\n"
     )
-    paclab(QUICK, "out=usual")
-    paclab(QUICK, "evolution.fitness=lazy.py:fitness")
+    paclab.succeeds(QUICK, "out=usual")
+    paclab.succeeds(QUICK, "evolution.fitness=lazy.py:fitness")
     assert only_tests().score.max() < only_tests("usual").score.min() / 2
-    paclab(QUICK, "evolution.fitness=lazy.py:fitness evolution.penalize_links=true out=lean")
+    paclab.succeeds(QUICK, "evolution.fitness=lazy.py:fitness evolution.penalize_links=true out=lean")
     [episodes], [generations] = logs("lean").values(), logs("lean", "generations").values()
     assert generations.best_fitness[0] == -episodes.score[0] * generations.links[0]
     Path("broken.py").write_text("def fitness(results):\n    return results.points\n")
-    assert "broken.py, line 2: AttributeError" in paclab(QUICK, "evolution.fitness=broken.py:fitness")[1]
-    assert "one finite number for each" in paclab(QUICK, "evolution.fitness=lazy.py:wrong")[1]
+    assert "broken.py, line 2: AttributeError" in paclab.refuses(QUICK, "evolution.fitness=broken.py:fitness")
+    assert "one finite number for each" in paclab.refuses(QUICK, "evolution.fitness=lazy.py:wrong")
 
 
 def test_evolution_beats_random_search(paclab):
-    paclab("evolution.generations=150 episodes=1 out=evolved")
-    paclab("evolution.generations=150 episodes=1 out=drawn experiment=random_search")
-    assert only_tests("evolved").score.mean() > only_tests("drawn").score.mean() + 100
+    """Were the two alike, four runs would all beat four others once in 70 times."""
+    sweep = "evolution.generations=300 episodes=1 seed=0-3 -m"
+    paclab.succeeds(sweep, "out=evolved")
+    paclab.succeeds(sweep, "out=drawn experiment=random_search")
+    evolved, drawn = only_tests("evolved").score, only_tests("drawn").score
+    assert evolved.min() > drawn.max()
+    assert evolved.mean() > drawn.mean() + 200

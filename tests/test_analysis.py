@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, edit_record, only_tests, run_folders
+from helpers import QUICK, Command, edit_record, only_tests, run_folders
 
 import analysis
 from analysis.__main__ import main
@@ -25,12 +25,7 @@ from analysis.tables import Table
 
 @pytest.fixture
 def analyse(paclab, capsys):
-    def run(arguments=""):
-        code = main(arguments.split())
-        printed = capsys.readouterr()
-        return code, printed.out + printed.err
-
-    return run
+    return Command(main, capsys)
 
 
 def sections(folder="outputs/report"):
@@ -78,7 +73,7 @@ def test_small_statistics():
 
 
 def test_set_ups_are_named_by_what_differs_and_never_pooled(paclab):
-    paclab(QUICK, "agent=neat,greedy PelletInputs=0,1 seed=0-1 -m")
+    paclab.succeeds(QUICK, "agent=neat,greedy PelletInputs=0,1 seed=0-1 -m")
     assert names() == ["greedy", "neat vector pellet_inputs=false", "neat vector pellet_inputs=true"]
     assert names("PelletInputs", where=["agent=neat"]) == [
         "pellet_inputs=false neat vector",
@@ -91,9 +86,8 @@ def test_set_ups_are_named_by_what_differs_and_never_pooled(paclab):
 
 
 def test_the_report_has_the_sections_that_the_runs_call_for(paclab, analyse):
-    paclab(QUICK, "ghosts=aipac PelletInputs=0,1 seed=0-2 -m")
-    code, printed = analyse()
-    assert code == 0
+    paclab.succeeds(QUICK, "ghosts=aipac PelletInputs=0,1 seed=0-2 -m")
+    analyse.succeeds()
     assert sections() == [
         *("scores", "final_scores", "beats", "profiles", "effects", "flag_effects", "learning", "learning_by_ticks"),
         *("links", "species", "champions", "endings", "maps", "best_episode"),
@@ -105,8 +99,8 @@ def test_the_report_has_the_sections_that_the_runs_call_for(paclab, analyse):
     assert "http" not in re.sub(r'"data:[^"]*"', "", page) and "cannot be drawn" not in page
     assert all(Path("outputs/report", file).exists() for file in re.findall(r'href="([^#"]+)"', page))
 
-    paclab("game=capture team=roles,chokepoint opponent=baseline,random episodes=20 -m")
-    code, printed = analyse("--where game=capture")
+    paclab.succeeds("game=capture team=roles,chokepoint opponent=baseline,random episodes=20 -m")
+    printed = analyse.succeeds("--where game=capture")
     assert re.search(r"roles vs random .* 100\.0% \(69\.2% to 100\.0%\)", printed)
     assert sections() == ["matches", "ratings", "wins_1", "ratings_1", "best_match"]
     assert pd.read_csv("outputs/report/ratings.csv").team.tolist()[-1] == "random"
@@ -114,14 +108,14 @@ def test_the_report_has_the_sections_that_the_runs_call_for(paclab, analyse):
 
 
 def test_bad_runs_are_named_and_left_out(paclab, analyse):
-    paclab("agent=random episodes=2 seed=0-4 -m")
+    paclab.succeeds("agent=random episodes=2 seed=0-4 -m")
     whole, cut, unfinished, newer, unlabelled = run_folders()
     shutil.copytree(whole, "outputs/z copy")
     (cut / "episodes.parquet").write_bytes(b"PAR1")
     edit_record(unfinished, status="running")
     edit_record(newer, format=99)
     (unlabelled / "run.json").write_text("{")
-    _, printed = analyse()
+    printed = analyse.succeeds()
     for reason in ("parquet is damaged", "not finished", "newer paclab", "json is damaged", "same run"):
         assert reason in printed
     assert "2 episodes" in printed
@@ -137,7 +131,7 @@ def test_bad_runs_are_named_and_left_out(paclab, analyse):
     ],
 )
 def test_nothing_to_show_gets_a_message(paclab, analyse, arguments, message):
-    paclab("agent=random episodes=1")
+    paclab.succeeds("agent=random episodes=1")
     code, printed = analyse(arguments)
     assert (code, message in printed) == (2, True)
 
@@ -145,7 +139,7 @@ def test_nothing_to_show_gets_a_message(paclab, analyse, arguments, message):
 def test_users_names_stay_text(paclab, analyse):
     name = "=$\\a_{<b>&|%.py"
     Path(name).write_text("class A:\n    def choose(self, game):\n        return 'left'\n")
-    paclab([f"agent={name}:A"], "episodes=2")
+    paclab.succeeds([f"agent={name}:A"], "episodes=2")
     assert analyse()[0] == 0
     read = {form: Path(f"outputs/report/scores.{form}").read_text() for form in ("csv", "md", "tex")}
     assert "<b>" not in Path("outputs/report/index.html").read_text()
@@ -156,8 +150,8 @@ def test_users_names_stay_text(paclab, analyse):
 
 
 def test_load_gives_tidy_frames(paclab):
-    paclab(QUICK, "agent=neat,greedy evolution.population=10,20 -m")
-    paclab("game=capture episodes=4")
+    paclab.succeeds(QUICK, "agent=neat,greedy evolution.population=10,20 -m")
+    paclab.succeeds("game=capture episodes=4")
     results = analysis.load("outputs")
     assert len(results.runs) == 4
     assert results.generations.groupby("evolution.population").size().index.tolist() == [10, 20]
@@ -180,5 +174,5 @@ def test_the_quick_paper_has_every_table_and_is_marked(analyse):
     assert set(encodings.unit) == {"run"} and set(encodings.reached.str[-2:]) == {"/1", "/2"}
     claims = pd.read_csv("outputs/paper/capture_claims.csv")
     assert claims[claims.claim.str.contains("Q-learning")].n.tolist() == ["8 runs, 8 runs", "8 runs, 20 pairs"]
-    assert "0 played" in analyse("paper --quick --table ghosts")[1]
+    assert "0 played" in analyse.succeeds("paper --quick --table ghosts")
     assert sections("outputs/paper") == ["ghosts", "ghosts_claims"]

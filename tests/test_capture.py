@@ -63,7 +63,7 @@ def test_every_recorded_move_matches(reference, name):
 @pytest.mark.parametrize("opponent", ["baseline", "random"])
 def test_the_baseline_agrees_with_pacais(paclab, reference, opponent):
     recorded = json.loads((reference / "capture/baseline_stats.json").read_text())[f"baseline_vs_{opponent}"]
-    paclab(
+    paclab.succeeds(
         f"game=capture opponent={opponent} episodes=2000", [f"maze.path={reference}/capture/layouts/defaultCapture.lay"]
     )
     red = matches().query("side == 'red'")
@@ -187,7 +187,7 @@ def test_a_map_as_windows_saves_it_is_the_same_map(tmp_path):
 
 
 def test_matches_come_in_pairs_on_one_map(paclab):
-    paclab("game=capture team=chokepoint maze=random episodes=6")
+    paclab.succeeds("game=capture team=chokepoint maze=random episodes=6")
     log = matches()
     assert log.side.tolist() == ["red", "blue"] * 3
     assert log.groupby("pair")["map"].nunique().tolist() == [1, 1, 1]
@@ -199,13 +199,20 @@ def test_matches_come_in_pairs_on_one_map(paclab):
     [("chokepoint", 0.65), ("chokepoint_tuned", 0.88), ("roles", 0.85), ("alphabeta", 0.85), ("qlearning", 0.8)],
 )
 def test_teams_beat_the_baseline(paclab, team, least):
-    paclab(f"game=capture team={team} maze=random episodes=100")
+    paclab.succeeds(f"game=capture team={team} maze=random episodes=100")
     assert (matches().result == "win").mean() >= least
 
 
 def test_the_champion_beats_the_tuned_team(paclab):
-    paclab("game=capture team=champion opponent=chokepoint_tuned maze=random episodes=20")
+    paclab.succeeds("game=capture team=champion opponent=chokepoint_tuned maze=random episodes=20")
     assert (matches().result == "win").sum() >= 14
+
+
+def test_the_champion_beats_roles_under_all_rules(paclab):
+    paclab.succeeds("game=capture team=champion opponent=roles rules=pacai,hidden,carry maze=random episodes=20 -m")
+    log = matches()
+    assert (log.groupby("rules").score.mean() > 0).tolist() == [True] * 3
+    assert (log.result == "win").sum() >= 37, "a coin would win that many of 60 less than once in 20 times"
 
 
 def test_every_team_plays_under_all_rules(paclab):

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import QUICK, edit_record, only_tests, run_folders
+from helpers import QUICK, ROOT, edit_record, only_tests, run_folders
 from scipy import stats
 
 import analysis
@@ -20,6 +20,7 @@ from analysis.ratings import Encounter, rate
 from analysis.scores import beats_table, score_table
 from analysis.setups import filter_runs, group_runs
 from analysis.statistics import Sample, difference_interval
+from pipeline.results import store
 
 RIGHT = (
     "class Bot:\n    def __init__(self, run=0):\n        pass\n    def choose(self, game):\n        return 'right'\n"
@@ -108,6 +109,55 @@ def test_mazes_and_files_of_one_name_are_told_apart(play):
     play("agent=greedy maze.path=b/m.lay episodes=1")
     assert ["maze=b/m.lay [" in name for name in names()] == [False, True, True]
     assert len({setup.game for setup in setups()}) == 3
+
+
+def logs_and_unit(folder):
+    """As paclab reads them. The logs must be the Parquet files that are there."""
+    record = store.read_record(folder)
+    assert sorted(record.logs) == sorted(path.name for path in folder.glob("*.parquet"))
+    return " ".join(name.removesuffix(".parquet") for name in record.logs), record.unit
+
+
+@pytest.mark.parametrize(
+    ("settings", "logs", "unit"),
+    [
+        ("agent=random", "episodes", "episode"),
+        ("agent=bot.py:Bot", "episodes", "episode"),
+        (f"agent=saved agent.run={next(ROOT.glob('tests/format1/neat_*'))}", "episodes", "episode"),
+        ("agent=random maze=random", "episodes", "run"),
+        ("agent=random test_maze=random", "episodes", "run"),
+        ("agent=random maze=random test_maze=small", "episodes", "episode"),
+        (QUICK, "episodes generations", "run"),
+        (f"{QUICK} agent=cmaes", "episodes generations", "run"),
+        (SHORT, "matches", "pair"),
+        (f"{SHORT} maze=random", "matches", "pair"),
+        (f"{SHORT} team=qlearning team.training_matches=1", "matches", "run"),
+        (f"{SHORT} opponent=qlearning opponent.training_matches=1", "matches", "run"),
+    ],
+    ids=lambda value: value.replace(QUICK, "quick").replace(str(ROOT), ""),
+)
+def test_a_run_records_its_logs_and_its_unit_of_observation(play, settings, logs, unit):
+    write("bot.py", RIGHT)
+    play(f"{settings} episodes=2")
+    [folder], [setup] = run_folders(), setups()
+    record = json.loads((folder / "run.json").read_text())
+    assert (record["logs"], record["unit"]) == ([f"{name}.parquet" for name in logs.split()], unit)
+    assert (logs_and_unit(folder), setup.sample().unit) == ((logs, unit), unit)
+    if "cmaes" not in settings:  # the first release, which recorded neither, did not have it
+        first_release = {key: record[key] for key in record.keys() - {"logs", "unit", "checksum", "checksums"}}
+        (folder / "run.json").write_text(json.dumps(first_release))
+        assert logs_and_unit(folder) == (logs, unit)
+
+
+def test_the_stored_runs_of_format_1_get_their_logs_and_units():
+    folders = run_folders(ROOT / "tests/format1")
+    assert not any({"logs", "unit"} & json.loads((folder / "run.json").read_text()).keys() for folder in folders)
+    assert {folder.name.partition("_")[0]: logs_and_unit(folder) for folder in folders} == {
+        "fsm": ("episodes", "episode"),
+        "mine-py-Mine": ("episodes", "episode"),
+        "neat": ("episodes generations", "run"),
+        "qlearning": ("matches", "run"),
+    }
 
 
 def test_random_mazes_make_the_run_the_observation(play):

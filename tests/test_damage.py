@@ -52,10 +52,10 @@ def test_a_damaged_run_is_refused_by_its_readers_and_played_again(paclab, name, 
         (folder / name).unlink()
     with pytest.raises(InputError, match=name):
         analysis.load()
-    assert name in paclab(f"replay {folder} --gif game.gif")[1]
+    assert name in paclab.refuses(f"replay {folder} --gif game.gif")
     if name == "champion.json":
         assert paclab(f"agent=saved agent.run={folder}")[0] == 2
-    printed = paclab(LEARNER)[1]
+    printed = paclab.succeeds(LEARNER)
     assert "1 played" in printed and name in printed
     assert_same_logs("whole", "outputs")
     assert store.is_finished(folder)
@@ -67,7 +67,7 @@ def test_a_run_stays_finished_without_its_population_and_with_windows_line_ends(
     (folder / "population.msgpack.zst").unlink()
     for path in folder.glob("*.json"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    assert "1 already finished" in paclab(LEARNER)[1]
+    assert "1 already finished" in paclab.succeeds(LEARNER)
 
 
 def test_a_damaged_checkpoint_or_population_never_changes_a_result(paclab, monkeypatch):
@@ -110,8 +110,8 @@ def test_a_run_of_the_first_release_is_finished_while_its_files_can_be_read(pacl
     [stored] = ROOT.glob("tests/format1/neat_*")
     folder = shutil.copytree(stored, Path("outputs", stored.name))
     command = json.loads((folder / "run.json").read_text())["command"].removeprefix("python -m pipeline ")
-    assert "0 played, 1 already finished" in paclab(command)[1]
+    assert "0 played, 1 already finished" in paclab.succeeds(command)
     content = (folder / name).read_bytes()
     (folder / name).write_bytes(content[:4] + bytes(60) + content[64:])
-    assert "1 played" in paclab(command)[1]
+    assert "1 played" in paclab.succeeds(command)
     assert run_folders() == [folder]

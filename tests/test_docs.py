@@ -58,8 +58,8 @@ def test_links_lead_somewhere(page):
 
 def test_help_fits_a_screen(paclab, capsys, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
-    with pytest.raises(SystemExit):
-        paclab("--help")
+    with pytest.raises(SystemExit, match=r"^0$"):
+        paclab.succeeds("--help")
     lines = capsys.readouterr().out.splitlines()
     assert len(lines) <= 24 and max(map(len, lines)) <= 80
     assert any("seed=0-9" in line for line in lines)

@@ -88,7 +88,7 @@ def test_episodes_take_turns_on_the_mazes():
 
 
 def test_a_logged_episode_replays_on_its_board(paclab):
-    paclab("agent=greedy maze=levels ghosts=aipac episodes=6")
+    paclab.succeeds("agent=greedy maze=levels ghosts=aipac episodes=6")
     env = PacManEnv("levels", "aipac")
     for seed, board, actions, score in only_tests()[["episode_seed", "board", "actions", "score"]].to_numpy():
         env.reset(seed=seed, options={"board": board})

@@ -5,6 +5,7 @@ import neat
 import numba
 import numpy as np
 import pytest
+from helpers import logs, only_tests
 from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from pipeline.config.compose import compose_sweep
 from pipeline.games import identify
 from pipeline.learning.champion import wiring
 from pipeline.learning.genes import BIAS, FIRST_HIDDEN, FIRST_INPUT, FIRST_OUTPUT, GENE, RESPONSE, batch_of
+from pipeline.learning.method import NEW
 from pipeline.learning.neat.population import Population
 from pipeline.learning.network import accumulate, activate, load, new_network, output, reset
 from pipeline.learning.trainer import Trainer
@@ -72,18 +74,16 @@ def node_evals(genes):
 
 
 def grown(overrides, inputs, outputs, seed, generations=25):
-    population = Population(config(overrides).evolution, inputs, outputs, seed)
+    population = Population(config(overrides), inputs, outputs, seed)
     for generation in range(generations):
-        population.step(
-            population.batch.links + np.random.default_rng(generation).random(len(population.batch.links)),
-            seed + generation,
-        )
+        links = population.ask().links
+        population.tell(links + np.random.default_rng(generation).random(len(links)), seed + generation)
     return population
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_network_agrees_with_neat_pythons(seed):
-    batch = grown(f"{GROWING} evolution.add_recurrent_link=0", 6, 4, seed).batch
+    batch = grown(f"{GROWING} evolution.add_recurrent_link=0", 6, 4, seed).ask()
     assert np.median(batch.neurons) > 12
     cases = np.random.default_rng(seed).normal(size=(5, 6))
     for genome in range(30):
@@ -115,13 +115,13 @@ def test_xor_evolves_a_working_hidden_neuron():
     cases, wanted = np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0, 1, 1, 0])
     settings = "evolution.weight_perturbation=3 evolution.mutation_rate=0.8"
     settings += " evolution.mutation_spread=3 evolution.add_neuron=0.2"
-    population = Population(config(settings).evolution, 2, 1, 0)
+    population = Population(config(settings), 2, 1, 0)
     for generation in range(300):
-        batch = population.batch
+        batch = population.ask()
         errors = np.array([answers(batch, genome, cases, 1, remembers=False)[:, 0] - wanted for genome in range(150)])
         if np.abs(errors).max(axis=1).min() < 0.3:
             break
-        population.step(4 - (errors**2).sum(axis=1), generation)
+        population.tell(4 - (errors**2).sum(axis=1), generation)
     best = np.abs(errors).max(axis=1).argmin()
     assert np.abs(errors[best]).max() < 0.3
     assert batch.neurons[best] > 1
@@ -131,10 +131,10 @@ def test_xor_evolves_a_working_hidden_neuron():
 def test_breeding_keeps_genomes_well_formed(seed, size, elitism):
     overrides = f"{GROWING} evolution.add_recurrent_link=0.5 evolution.remove_link=0.5 evolution.max_neurons=3"
     settings = replace(config(overrides).evolution, population=size, elitism=elitism, max_stagnation=2)
-    population = Population(settings, 3, 2, seed)
+    population = Population(replace(config(overrides), evolution=settings), 3, 2, seed)
     for generation in range(15):
-        population.step(np.random.default_rng(seed + generation).integers(3, size=size) ** 8.0, seed + generation)
-    batch = population.batch
+        population.tell(np.random.default_rng(seed + generation).integers(3, size=size) ** 8.0, seed + generation)
+    batch = population.ask()
     assert len(batch.links) == size
     for genome in range(size):
         genes = batch.genome(genome)
@@ -156,19 +156,19 @@ def test_crossover_mixes_two_parents():
     still = " ".join(f"evolution.{change}=0" for change in changes)
     for rate, mixes in ((1, True), (0, False)):
         population = Population(
-            config(f"{still} evolution.initial_links=null evolution.crossover_rate={rate}").evolution, 9, 1, 0
+            config(f"{still} evolution.initial_links=null evolution.crossover_rate={rate}"), 9, 1, 0
         )
-        parents = np.array([population.batch.genome(genome)["weight"][1:] for genome in range(150)])
-        population.step(np.arange(150.0), 0)
-        children = [population.batch.genome(genome)["weight"][1:] for genome in range(150)]
+        parents = np.array([population.ask().genome(genome)["weight"][1:] for genome in range(150)])
+        population.tell(np.arange(150.0), 0)
+        children = [population.ask().genome(genome)["weight"][1:] for genome in range(150)]
         givers = [np.count_nonzero((parents == child).any(axis=1)) for child in children]
         assert all((parents == child).any(axis=0).all() for child in children)
         assert max(givers) == 1 + mixes
 
 
-def trained(overrides, generations=5):
+def trained(overrides, generations=5, fitness=None):
     settings = config(f"evolution.population=30 evolution.validation_episodes=8 {overrides}")
-    trainer = Trainer(settings, identify(settings).mazes["maze"])
+    trainer = Trainer(settings, identify(settings).mazes["maze"], fitness=fitness)
     for _ in range(generations):
         trainer.step()
     return trainer
@@ -218,3 +218,58 @@ def test_the_penalty_divides_by_the_enabled_links():
     trainer = trained("evolution.penalize_links=true evolution.clone_penalty=0 evolution.add_neuron=1")
     for row, episode in zip(trainer.generations, trainer.training, strict=True):
         assert row.best_fitness == episode.score / row.links
+
+
+def dots_left(env, outcomes, genome):
+    """The board as Console shows it after a genome's first episode, without Pac-Man."""
+    env.reset(seed=0)
+    for action in outcomes.actions[genome, 0, : outcomes.status["tick"][genome, 0]]:
+        inputs = env.step(action)[0]
+    return inputs[: len(inputs) // 2].tobytes()
+
+
+def test_of_the_genomes_that_leave_the_same_dots_only_the_last_keeps_its_whole_score():
+    trainer, env = trained("maze=small evolution.clone_penalty=0.25"), PacManEnv("small", ai="console")
+    scores = trainer.outcomes.status["score"][:, 0]
+    left = [dots_left(env, trainer.outcomes, genome) for genome in range(30)]
+    assert len(set(scores)) < len(set(left)) < 30, "there are clones, and other routes of equal score"
+    shares = [0.75 if left[genome] in left[genome + 1 :] else 1 for genome in range(30)]
+    assert trainer.fitness.tolist() == (scores * shares).tolist()
+    assert trainer.generations[-1].mean_score == scores.mean(), "the logged scores are never cut"
+
+
+@pytest.mark.parametrize("overrides", ["evolution.clone_penalty=0", "ghosts=aipac evolution.replicates=1"])
+def test_clones_lose_nothing_without_the_penalty_or_with_ghosts(overrides):
+    trainer = trained(f"maze=small {overrides}")
+    assert len({left.tobytes() for left in trainer.outcomes.food}) < 30
+    assert trainer.fitness.tolist() == trainer.outcomes.status["score"][:, 0].tolist()
+
+
+@pytest.mark.parametrize(
+    ("overrides", "starts"),
+    [
+        ("evolution.restart_after=3", [0, 6, 11]),
+        ("evolution.restart_after=4", [0, 7, 12]),
+        ("evolution.restart_after=0", [0]),
+        ("evolution.restart_after=3 ghosts=aipac", [0]),
+    ],
+)
+def test_a_line_that_stops_improving_is_replaced_and_its_champion_kept(overrides, starts):
+    """Generation 2 is the best of all, and 7 is the best since 6."""
+    trainer, fresh = trained(f"maze=small {overrides}", 0, lambda results, seed: [level] * len(results.links)), []
+    for generation, level in enumerate([5, 5, 9, 9, 8, 9, 1, 2, 2, 2, 2, 1, 1, 1]):
+        trainer.step()
+        assert trainer.generations[-1].best_fitness == level
+        if (trainer.method.origins == NEW).all():  # no elite was kept
+            fresh.append(generation)
+    assert fresh == starts
+    assert (trainer.champion.generation, trainer.champion_fitness) == (2, 9)
+
+
+def test_neat_reaches_the_ceiling_of_the_small_maze_and_stops_there(paclab):
+    """Here he may turn round. If he may not, the first generation can clear this maze by luck."""
+    paclab.succeeds("maze=small control.moves=legal evolution.generations=1000 episodes=1 seed=0-2 -m")
+    assert only_tests()[["score", "end"]].to_numpy().tolist() == [[820, "cleared"]] * 3
+    for log in logs(name="generations").values():
+        scores = log.champion_score.tolist()
+        assert scores[0] < 700 and scores == sorted(scores) and scores.index(820) == len(scores) - 1

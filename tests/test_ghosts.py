@@ -74,7 +74,7 @@ def test_blue_ghosts_flee_and_dead_ones_go_home(name):
 
 
 def test_planning_ghosts_stack_less_and_catch_sooner(paclab):
-    paclab("agent=fsm rules=mspacman ghosts=astar,planner ghosts.speed=0.667 episodes=100 -m")
+    paclab.succeeds("agent=fsm rules=mspacman ghosts=astar,planner ghosts.speed=0.667 episodes=100 -m")
     means = only_tests().groupby("ghosts")[["stacking", "first_death_tick"]].mean()
     assert means.stacking["planner"] < means.stacking["astar"] / 3
     assert means.first_death_tick["planner"] < means.first_death_tick["astar"]
@@ -123,14 +123,14 @@ def test_a_pellet_reverses_and_slows_and_an_eaten_ghost_is_soon_back(tmp_path):
 
 @pytest.mark.parametrize(("extra_life_score", "deaths"), [(10_000, 3), (10, 4)])
 def test_lives(paclab, extra_life_score, deaths):
-    paclab(f"agent=random ghosts=aipac rules=mspacman rules.extra_life_score={extra_life_score} episodes=5")
+    paclab.succeeds(f"agent=random ghosts=aipac rules=mspacman rules.extra_life_score={extra_life_score} episodes=5")
     tests = only_tests()
     assert (set(tests.deaths), set(tests.end)) == ({deaths}, {"dead"})
     assert (tests.first_death_tick < tests.ticks).all()
 
 
 def test_levels_take_turns_on_the_mazes_and_add_to_the_ceiling(paclab):
-    paclab("agent=greedy rules=mspacman rules.levels=5 rules.max_ticks=1500,100 episodes=1 -m")
+    paclab.succeeds("agent=greedy rules=mspacman rules.levels=5 rules.max_ticks=1500,100 episodes=1 -m")
     short, full = only_tests().sort_values("score").itertuples()
     assert (full.maze, full.levels, full.score, full.ceiling, full.end) == ("levels", 5, 5 * 3040, 5 * 3040, "cleared")
     assert (short.levels, short.ticks, short.end) == (5, 500, "time")

@@ -96,7 +96,7 @@ def test_a_presets_sweep_is_played(paclab):
 
 def test_hydras_options(paclab):
     assert paclab("-r -c job --resolve -p ghosts ghosts=astar") == (0, "name: astar\ncount: 4\nspeed: 1.0\n")
-    assert list(yaml.safe_load_all(paclab("hydra.mode=MULTIRUN seed=1,2 -c job -p seed")[1])) == [1, 2]
+    assert list(yaml.safe_load_all(paclab.succeeds("hydra.mode=MULTIRUN seed=1,2 -c job -p seed"))) == [1, 2]
 
 
 def test_now_is_one_moment_for_a_whole_sweep():
@@ -264,7 +264,7 @@ def test_one_line_names_the_idle_settings(paclab):
     code, printed = paclab(plain, "ai=global ai.generations=3 rules.lives=9")
     assert (code, printed.count("no effect")) == (0, 1)
     assert "These settings have no effect on any run: ai, rules.lives.\n" in printed
-    assert "no effect" not in paclab(plain)[1]
+    assert "no effect" not in paclab.succeeds(plain)
 
 
 def test_play_has_no_use_for_an_agent():

@@ -61,9 +61,9 @@ def test_a_part_takes_on_the_version_of_what_it_is_built_on(monkeypatch, base, o
 def test_raising_the_networks_version_plays_a_saved_champion_again(paclab, monkeypatch):
     assert paclab(QUICK, "out=trained")[0] == 0
     command = f"agent=saved agent.run={run_folders('trained')[0]} episodes=1"
-    assert ["1 played" in paclab(command)[1] for _ in range(2)] == [True, False]
+    assert ["1 played" in paclab.succeeds(command) for _ in range(2)] == [True, False]
     monkeypatch.setattr(policy, "VERSION", policy.VERSION + 1)
-    assert "1 played" in paclab(command)[1]
+    assert "1 played" in paclab.succeeds(command)
 
 
 THREE = "[" + ",".join(str(BUNDLED / f"levels/level{number}.txt") for number in (1, 2, 3)) + "]"

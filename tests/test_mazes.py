@@ -199,7 +199,7 @@ def test_a_walled_off_ghost_stays_at_its_mark_while_the_others_hunt(tmp_path, ru
 
 def test_a_run_says_once_that_its_ghosts_are_walled_off(paclab, tmp_path):
     path = saved(tmp_path, "#########\n#P . #G #\n#    #  #\n#########")
-    assert "warning" not in paclab("agent=greedy episodes=1", [f"maze.path={path}"])[1]
+    assert "warning" not in paclab.succeeds("agent=greedy episodes=1", [f"maze.path={path}"])
     code, printed = paclab("agent=greedy ghosts=aipac episodes=1", [f"maze.path={path}"])
     assert (code, printed.count("warning: the maze walls off 4 of 4 ghosts")) == (0, 1)
 

@@ -52,7 +52,7 @@ def test_a_run_leaves_its_files(paclab):
 
 
 def test_logged_episodes_replay_to_their_scores(paclab):
-    paclab(QUICK, "agent=neat,random,greedy ghosts=aipac -m")
+    paclab.succeeds(QUICK, "agent=neat,random,greedy ghosts=aipac -m")
     env = PacManEnv("small", "aipac")
     for episode in pd.concat(logs().values()).itertuples():
         env.reset(seed=episode.episode_seed)
@@ -63,23 +63,23 @@ def test_logged_episodes_replay_to_their_scores(paclab):
 
 def test_results_do_not_depend_on_the_workers(paclab):
     settings = f"{QUICK} ghosts=aipac"
-    paclab(settings, "seed=0-1 -m out=one launcher.workers=1")
-    paclab(settings, "seed=0-1 -m out=two launcher.workers=2")
-    paclab(settings, "seed=0 out=threads launcher.workers=3")
-    paclab(settings, "seed=1 out=threads launcher.workers=2")
+    paclab.succeeds(settings, "seed=0-1 -m out=one launcher.workers=1")
+    paclab.succeeds(settings, "seed=0-1 -m out=two launcher.workers=2")
+    paclab.succeeds(settings, "seed=0 out=threads launcher.workers=3")
+    paclab.succeeds(settings, "seed=1 out=threads launcher.workers=2")
     assert_same_logs("one", "two")
     assert_same_logs("one", "threads")
 
 
 def test_greedy_clears_and_random_does_not(paclab):
-    paclab("agent=greedy,random episodes=20 -m")
+    paclab.succeeds("agent=greedy,random episodes=20 -m")
     scores = only_tests().groupby("agent").score
     assert scores.min()["greedy"] == 3040
     assert 100 < scores.mean()["random"] < 1000
 
 
 def test_settings_that_cannot_matter_make_no_new_run(paclab):
-    _, printed = paclab(QUICK, "agent=neat,greedy ai=vector,global PelletInputs=0,1 evolution.replicates=1,2 -m")
+    printed = paclab.succeeds(QUICK, "agent=neat,greedy ai=vector,global PelletInputs=0,1 evolution.replicates=1,2 -m")
     assert "4 runs of 4 set-ups" in printed and "12 repeats" in printed
 
 
@@ -87,10 +87,10 @@ def test_a_maze_counts_by_its_content(paclab):
     path = Path("my mazes (é)/a=b.txt")
     path.parent.mkdir()
     path.write_text(text := (BUNDLED / "small.txt").read_text())
-    assert "1 played" in paclab("agent=greedy", [f"maze.path={path}"])[1]
-    assert "1 already finished" in paclab("agent=greedy", [f"maze.path={path.resolve()}"])[1]
+    assert "1 played" in paclab.succeeds("agent=greedy", [f"maze.path={path}"])
+    assert "1 already finished" in paclab.succeeds("agent=greedy", [f"maze.path={path.resolve()}"])
     path.write_text(text.replace(".", " ", 1))
-    assert "1 played" in paclab("agent=greedy", [f"maze.path={path}"])[1]
+    assert "1 played" in paclab.succeeds("agent=greedy", [f"maze.path={path}"])
     assert only_tests().ceiling.max() - only_tests().ceiling.min() == 10
 
 
@@ -140,9 +140,9 @@ def test_a_users_config_folder(paclab):
     Path("mine/experiment/tiny.yaml").write_text(
         "---\ndefaults:\n  - override /agent: random\nseed: 0-2\nepisodes: 2\n"
     )
-    assert "3 played" in paclab("--config-dir mine experiment=tiny")[1]
+    assert "3 played" in paclab.succeeds("--config-dir mine experiment=tiny")
     Path("mine/experiment/aipac.yaml").touch()
-    assert "name of a built-in" in paclab("--config-dir mine")[1]
+    assert "name of a built-in" in paclab.refuses("--config-dir mine")
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,10 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from helpers import QUICK, assert_same_logs, logs, run_folders, start_pipeline, wait_for
+from helpers import QUICK, assert_same_logs, finish, held_training, logs, run_folders, start_pipeline, wait_for
 
 from pipeline.results import checkpoint, store
+from pipeline.results.tables import Generation
 
 LONG = "maze=small evolution.generations=1000000 evolution.stop_at_ceiling=false"
 
@@ -31,7 +32,7 @@ def members(session):
     ],
 )
 def test_a_run_interrupted_again_and_again_ends_as_one_left_alone(paclab, monkeypatch, settings):
-    paclab(settings, "out=alone")
+    paclab.succeeds(settings, "out=alone")
     save, saves = checkpoint.Checkpoint.save, []
 
     def save_then_stop(self, *state):
@@ -43,19 +44,26 @@ def test_a_run_interrupted_again_and_again_ends_as_one_left_alone(paclab, monkey
     monkeypatch.setattr(checkpoint.Checkpoint, "save", save_then_stop)
     codes = [paclab(settings)[0] for _ in range(16)]
     assert (codes[0], codes[-1]) == (130, 0), "each attempt gets three steps further"
+    assert codes == [130] * codes.index(0) + [0] * codes.count(0)
     assert_same_logs("alone", "outputs")
     assert not (run_folders()[0] / store.CHECKPOINT).exists()
 
 
-def test_a_killed_sweep_leaves_no_worker_and_resumes(paclab):
-    settings = "maze=small seed=0-1 -m evolution.generations=4000 evolution.stop_at_ceiling=false"
-    sweep = start_pipeline(settings)
-    wait_for(lambda: list(Path("outputs").glob("*/checkpoint/state")) or sweep.poll() is not None)
+def test_a_killed_sweep_leaves_no_worker_and_resumes(paclab, tmp_path):
+    settings = f"{held_training()} seed=0-1 launcher.workers=2 -m"
+    sweep = start_pipeline(settings, env=os.environ | {"TMPDIR": str(tmp_path)})  # for the files that a kill leaves
+    wait_for(lambda: len(list(Path("outputs").glob("*/checkpoint/state"))) == 2 or sweep.poll() is not None)
+    assert len(members(sweep.pid)) >= 3, "it and its two workers"
     sweep.kill()
-    sweep.communicate()
+    finish(sweep, -signal.SIGKILL)
     wait_for(lambda: not members(sweep.pid))
-    assert paclab(settings)[0] == 0
-    paclab(settings, "out=alone")
+    assert [store.read_record(folder).status for folder in run_folders()] == ["running"] * 2
+    saved = [checkpoint.Checkpoint(run / store.CHECKPOINT).log("generations", Generation) for run in run_folders()]
+    Path("go").touch()
+    assert "2 played" in paclab.succeeds(settings)
+    for folder, [first, *_] in zip(run_folders(), saved):
+        assert pd.read_parquet(folder / store.GENERATIONS_FILE).cpu_seconds[0] == first.cpu_seconds, "it started again"
+    paclab.succeeds(settings, "out=alone")
     assert_same_logs("alone", "outputs")
 
 
@@ -87,11 +95,11 @@ def test_failed_jobs_and_killed_workers_do_not_stop_the_others(paclab):
 
 def test_more_seeds_and_more_generations_extend_a_sweep(paclab):
     settings = f"{QUICK} ghosts=aipac -m"
-    paclab(settings, "seed=0-1")
-    assert "2 played, 2 already finished" in paclab(settings, "seed=0-3")[1]
+    paclab.succeeds(settings, "seed=0-1")
+    assert "2 played, 2 already finished" in paclab.succeeds(settings, "seed=0-3")
     short = run_folders()[0]
-    paclab(settings, "evolution.generations=9")
-    paclab(settings, "evolution.generations=9 out=alone")
+    paclab.succeeds(settings, "evolution.generations=9")
+    paclab.succeeds(settings, "evolution.generations=9 out=alone")
     [name] = logs("alone")
     timings = [
         pd.read_parquet(Path(folder, "generations.parquet")).cpu_seconds for folder in (short, f"outputs/{name}")
@@ -113,12 +121,12 @@ def test_two_sweeps_into_one_folder_play_each_run_once(paclab):
 
 
 def test_a_full_disk_is_named_and_damages_nothing(paclab):
-    paclab(QUICK, "seed=1 out=alone")
+    paclab.succeeds(QUICK, "seed=1 out=alone")
     sweep = start_pipeline(QUICK, "seed=1", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000)))
     printed = sweep.communicate()[0]
     assert (sweep.returncode, "cannot write" in printed, "Traceback" in printed) == (1, True, False)
     assert not list(Path("outputs").rglob("*.partial"))
-    paclab(QUICK, "seed=1")
+    paclab.succeeds(QUICK, "seed=1")
     assert_same_logs("alone", "outputs")
 
 

@@ -62,7 +62,7 @@ def test_only_a_runs_first_mazes_go_to_the_solver(solves):
 
 
 def test_a_solver_that_runs_out_of_nodes_still_leaves_a_route(solves, monkeypatch):
-    monkeypatch.setattr(program, "MOST_NODES", 0)
+    monkeypatch.setattr(program, "MAX_NODES", 0)
     layout = random_maze(5)
     assert ending([layout]) == layout.ceiling
     assert len(solves) == 1
@@ -77,5 +77,5 @@ def test_the_tour_clears_a_maze_too_large_for_a_table_of_distances(paclab):
 def test_another_scipy_is_another_run(paclab, monkeypatch, agent):
     for version in ("1.15.0", "1.17.1", "1.15.0"):
         monkeypatch.setattr(scipy, "__version__", version)
-        paclab(f"maze=small ghosts=aipac episodes=1 agent={agent}")
+        paclab.succeeds(f"maze=small ghosts=aipac episodes=1 agent={agent}")
     assert len(run_folders()) == 2

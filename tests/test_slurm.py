@@ -68,7 +68,7 @@ def test_without_slurm_there_is_a_message(paclab, monkeypatch):
 def test_a_sweep_on_slurm_equals_a_local_one(paclab):
     settings = f"{QUICK} agent=neat,fsm ghosts=aipac seed=0-1 -m"
     assert paclab(settings, "launcher=slurm launcher.partition=main launcher.time=5 launcher.memory=1G")[0] == 0
-    paclab(settings, "out=local")
+    paclab.succeeds(settings, "out=local")
     assert_same_logs("outputs", "local")
 
 
@@ -94,7 +94,7 @@ def test_a_job_that_is_stopped_is_queued_again_and_resumes(paclab, cluster, blow
     printed = sweep.communicate(timeout=400)[0]
     assert sweep.returncode == 0, printed
     assert pd.read_parquet(run_folders()[0] / "generations.parquet").cpu_seconds[0] == first[-1], "it started again"
-    paclab(settings, "out=local")
+    paclab.succeeds(settings, "out=local")
     assert_same_logs("outputs", "local")
 
 
@@ -229,11 +229,14 @@ def test_options_reach_slurm_as_they_were_written(paclab, monkeypatch, settings,
     endings = run_on_slurm(plan_sweep(compose_sweep(TINY.split())).pending, "paclab", checked(Launcher, settings))
     with ThreadPoolExecutor(1) as pool:
         ended = pool.submit(list, endings)
-        wait_for(lambda: queue() or ended.done())
-        assert not ended.done(), ended.result()
-        [job] = queue()
-        shown = slurm(f"scontrol show job {job}")
-        slurm(f"scancel {job}")
+        try:
+            wait_for(lambda: queue() or ended.done())
+            assert not ended.done(), ended.result()
+            [job] = queue()
+            shown = slurm(f"scontrol show job {job}")
+        finally:
+            for held in queue():  # or the pool would wait for ever
+                slurm(f"scancel {held}")
     assert [field for field in expected if not re.search(rf"\s{re.escape(field)}\s", shown)] == [], shown
     [(_, error)] = ended.result()
     assert f"job {job} ended early" in str(error)

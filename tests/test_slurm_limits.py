@@ -151,7 +151,7 @@ def test_a_jobs_script_plays_its_run(stand_in, sweep, paclab, monkeypatch):
     script = stand_in()["arrays"][1]["script"]
     subprocess.run(["sh", "-c", script], cwd="/", env=os.environ | {"SLURM_ARRAY_TASK_ID": "1"}, check=True)
     assert [run.config.seed for run, error in endings if not error] == [3]
-    paclab("agent=random maze=small episodes=2 seed=3 out=local")
+    paclab.succeeds("agent=random maze=small episodes=2 seed=3 out=local")
     assert_same_logs("outputs", "local")
     assert not list(Path("outputs/.slurm").iterdir())
 

@@ -48,7 +48,7 @@ def test_a_fault_forfeits_the_match_and_not_the_sweep(paclab, body, cause):
 
 def test_if_both_fail_neither_wins(paclab):
     write_team("bad.py", "return None")
-    paclab("game=capture team=bad.py opponent=bad.py episodes=4")
+    paclab.succeeds("game=capture team=bad.py opponent=bad.py episodes=4")
     assert matches()[["result", "forfeit"]].to_numpy().tolist() == [["tie", "both"]] * 4
 
 
@@ -59,9 +59,9 @@ def test_a_folder_gives_a_round_robin_and_a_ranking(paclab):
     write_team("my class/_helper.py", "pass")
     Path("raiders.py").rename("my class/raiders.py")
     command = ("game=capture maze=random episodes=2", ["team=my class"])
-    assert "3 played" in paclab(*command)[1]
+    assert "3 played" in paclab.succeeds(*command)
     write_team("my class/idle.py", "return 'stop'  # still")
-    assert "2 played, 1 already finished" in paclab(*command)[1]
+    assert "2 played, 1 already finished" in paclab.succeeds(*command)
     ranking = pd.read_csv("outputs/ranking.csv")
     assert ranking[["team", "wins", "losses", "forfeits"]].to_numpy().tolist() == [
         ["raiders.py:Team", 4, 0, 0],
@@ -72,6 +72,6 @@ def test_a_folder_gives_a_round_robin_and_a_ranking(paclab):
 
 def test_a_mistyped_argument_is_refused_and_forfeits_nothing(paclab):
     Path("keen.py").write_text("class Team:\n    def __init__(self, zeal=1):\n        pass\n")
-    assert "write +team.zeal=" in paclab("game=capture team=keen.py team.zeal=2")[1]
+    assert "write +team.zeal=" in paclab.refuses("game=capture team=keen.py team.zeal=2")
     code, printed = paclab("game=capture team=keen.py +team.zael=2")
     assert (code, "'zael'" in printed, Path("outputs").exists()) == (2, True, False)

@@ -6,7 +6,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
-from helpers import QUICK, assert_same_logs, logs, only_tests, run_folders, start_pipeline, wait_for
+from helpers import QUICK, assert_same_logs, finish, logs, only_tests, run_folders, start_pipeline, wait_for
 
 from pipeline.users import process, snapshots
 
@@ -164,7 +164,7 @@ def test_a_file_too_large_to_copy_still_counts(play, monkeypatch):
 
 def test_text_for_a_switch_gets_a_warning(paclab):
     write("bot.py", "class Bot:\n    def __init__(self, bold=False): pass\n    def choose(self, game): return 'left'")
-    assert "agent.bold gets the text 'no'" in paclab("agent=bot.py:Bot agent.bold=no episodes=1")[1]
+    assert "agent.bold gets the text 'no'" in paclab.succeeds("agent=bot.py:Bot agent.bold=no episodes=1")
 
 
 def test_a_new_file_in_a_folder_that_it_lists_counts(play):
@@ -273,7 +273,7 @@ def test_an_edit_that_a_c_library_may_have_read_fails_the_run(play):
     sweep = paused_sweep("pyarrow.OSFile(str(HERE / 'way.bin')).read().decode()", "import pyarrow")
     write("own/way.bin", "right")
     Path("go").touch()
-    printed = sweep.communicate()[0]
+    printed = finish(sweep, 1)
     assert "way.bin has changed since the sweep was planned" in printed and "3 failed" in printed, printed
     assert not logs()
 

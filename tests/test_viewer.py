@@ -14,6 +14,8 @@ from helpers import (
     assert_same_logs,
     documented_file,
     edit_record,
+    finish,
+    held_training,
     logs,
     only_tests,
     run_folders,
@@ -22,12 +24,24 @@ from helpers import (
 )
 from PIL import Image, ImageGrab
 
+from pipeline.results import store
 from pipeline.results.recordings import Recording
 from pipeline.viewer.plans import views_of
 from pipeline.viewer.replay import agent_views, trajectory_of
+from sim.drawing.painter import HEADER, NOTE_LINE
 from sim.envs import CaptureEnv, PacManEnv
 
 CHEAP_SEARCH = "agent.simulations=10"
+# He goes round through the tunnel until he turns up, to the only dot.
+ROUNDABOUT = """\
+################
+######. ########
+######  ########
+######  ########
+  P
+_
+################
+"""
 
 
 class Screen:
@@ -37,6 +51,10 @@ class Screen:
     def xdotool(self, *words):
         return subprocess.run(["xdotool", *words], env=self.env, capture_output=True, text=True).stdout.strip()
 
+    def press(self, key):
+        """Down and up at once, since a key that is held repeats."""
+        self.xdotool("key", "--delay", "0", key)
+
     def focus(self, title):
         def listed():
             tree = subprocess.run(["xwininfo", "-root", "-tree"], env=self.env, capture_output=True, text=True).stdout
@@ -44,20 +62,26 @@ class Screen:
 
         wait_for(listed)
         wait_for(lambda: self.look().any())
-        self.xdotool("windowfocus", "--sync", listed()[1], "sleep", "0.2")
+        self.xdotool("windowfocus", "--sync", listed()[1])
 
     def look(self):
         return np.asarray(ImageGrab.grab(xdisplay=self.display))
 
-    def settled(self):
-        """The picture, once it has stood still for a while."""
-        looks = []
-        wait_for(
-            lambda: (
-                len(looks.append(self.look()) or looks) > 8 and all((each == looks[-1]).all() for each in looks[-8:])
-            )
-        )
-        return looks[-1]
+    def window(self):
+        """The part of the screen that is lit."""
+        picture = self.look()
+        return picture[picture.any(axis=(1, 2))][:, picture.any(axis=(0, 2))]
+
+    def changed_from(self, before, rows=slice(None)):
+        """The window's next picture that differs in these rows."""
+        [after] = wait_for(lambda: [now for now in [self.window()] if (now[rows] != before[rows]).any()])
+        return after
+
+    def after(self, key, rows=slice(None)):
+        """The picture that a key brings. These rows must stand still until then."""
+        before = self.window()
+        self.press(key)
+        return self.changed_from(before, rows)
 
 
 @pytest.fixture
@@ -97,19 +121,19 @@ def test_every_replay_ends_on_its_logged_score_and_can_say_why(paclab, settings)
 
 
 def test_a_replay_that_does_not_fit_its_log_is_refused(paclab):
-    paclab("agent=greedy maze=small episodes=1")
+    paclab.succeeds("agent=greedy maze=small episodes=1")
     path = run_folders()[0] / "episodes.parquet"
     pd.read_parquet(path).assign(score=1).to_parquet(path)
-    assert "episodes.parquet is damaged" in paclab(f"replay {path.parent} --gif a.gif")[1]
+    assert "episodes.parquet is damaged" in paclab.refuses(f"replay {path.parent} --gif a.gif")
     edit_record(path.parent, checksums={})  # as in the first release
-    assert "logs 1 points" in paclab(f"replay {path.parent} --gif a.gif")[1]
-    assert "nothing logged with episode 5" in paclab(f"replay {path.parent} --episode 5")[1]
-    assert f"Try {path.parent}" in paclab("replay outputs")[1]
+    assert "logs 1 points" in paclab.refuses(f"replay {path.parent} --gif a.gif")
+    assert "nothing logged with episode 5" in paclab.refuses(f"replay {path.parent} --episode 5")
+    assert f"Try {path.parent}" in paclab.refuses("replay outputs")
 
 
 @pytest.mark.parametrize("settings", ["agent=fsm ghosts=aipac", "game=capture", "agent=greedy rules=mspacman"])
 def test_a_gif_of_a_whole_game_is_small(paclab, settings):
-    paclab(settings, "episodes=2")
+    paclab.succeeds(settings, "episodes=2")
     assert paclab(f"replay {run_folders()[0]} --gif new/best.gif")[0] == 0
     with Image.open("new/best.gif") as gif:
         assert gif.n_frames > 200
@@ -117,7 +141,7 @@ def test_a_gif_of_a_whole_game_is_small(paclab, settings):
 
 
 def test_sprites_glide_through_the_tunnel_and_the_gate(paclab):
-    paclab("agent=tour ghosts=aipac maze=small rules.release_ticks=5 ghosts.speed=0.3 episodes=1")
+    paclab.succeeds("agent=tour ghosts=aipac maze=small rules.release_ticks=5 ghosts.speed=0.3 episodes=1")
     recording = Recording(run_folders()[0])
     trajectory = trajectory_of(recording, recording.pick())
     moments = [
@@ -147,66 +171,70 @@ def test_without_a_display_a_window_command_names_gif(paclab, command):
 
 
 def test_a_sweep_does_not_import_pygame(paclab):
-    code = "import sys, pipeline.__main__ as cli; cli.main(sys.argv[1:]); sys.exit('pygame' in sys.modules)"
+    code = "import sys, pipeline.__main__ as cli; sys.exit(cli.main(sys.argv[1:]) or 'pygame' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code, *QUICK.split()]).returncode == 0
     assert run_folders()
 
 
 def test_keyboard_play_remembers_an_early_turn_and_is_logged(paclab, screen):
-    game = start_pipeline("play maze=small rules.stall_ticks=12", env=screen.env)
+    Path("roundabout.txt").write_text(ROUNDABOUT)
+    no_limits = "rules.stall_ticks=0 rules.score_stall_ticks=0 rules.max_ticks=10000"
+    game = start_pipeline("play maze.path=roundabout.txt", no_limits, env=screen.env)
     screen.focus("paclab")
-    screen.xdotool("key", "Left", "sleep", "0.3", "keydown", "w")
-    wait_for(lambda: logs() and "finished" in (run_folders()[0] / "run.json").read_text())
+    screen.after("Left")
+    screen.xdotool("keydown", "w")
+    wait_for(lambda: run_folders() and store.is_finished(run_folders()[0]))
     screen.xdotool("keyup", "w", "key", "q")
-    assert "logged in" in game.communicate(timeout=60)[0]
+    assert "logged in" in finish(game)
     [episode] = only_tests().itertuples()
     trajectory = trajectory_of(Recording(run_folders()[0]), episode._asdict())
-    assert (episode.agent, episode.actions[0], episode.end) == ("human", "L", "stall")
+    assert (episode.agent, episode.end) == ("human", "cleared")
+    assert re.fullmatch("L+U+", episode.actions)
     assert trajectory.scene(trajectory.last).actors[-1].y < trajectory.scene(0).actors[-1].y
 
 
 def test_keyboard_play_steers_one_of_a_capture_team(paclab, screen):
     game = start_pipeline("play game=capture rules.max_moves=24", env=screen.env)
     screen.focus("paclab")
-    screen.xdotool("key", "Right")
+    screen.press("Right")
     wait_for(lambda: logs(name="matches"))
-    screen.xdotool("key", "Escape")
-    game.communicate(timeout=60)
+    screen.press("Escape")
+    finish(game)
     [[match]] = (log.itertuples() for log in logs(name="matches").values())
     trajectory = trajectory_of(Recording(run_folders()[0]), match._asdict())
     assert (match.team, trajectory.scene(24).actors[0].x - trajectory.scene(0).actors[0].x) == ("human+baseline", 4)
 
 
 def test_the_replay_window_pauses_steps_rewinds_and_explains(paclab, screen):
-    paclab("agent=fsm ghosts=aipac episodes=1")
+    paclab.succeeds("agent=fsm ghosts=aipac episodes=1")
     replay = start_pipeline(f"replay {run_folders()[0]}", env=screen.env)
     screen.focus("replay")
-
-    def after(*keys):
-        before = screen.look()
-        screen.xdotool("key", *keys)
-        wait_for(lambda: (screen.look() != before).any())
-        return screen.settled()
-
-    start = after("space", "Home")
-    assert (after("shift+Right") != start).any()
-    assert (after("shift+Left") == start).all()
-    assert (after("v") != start).any()
-    screen.xdotool("key", "q")
-    assert (replay.communicate(timeout=60) and replay.returncode) == 0
+    board, notes = slice(HEADER, -4 * NOTE_LINE), slice(-3 * NOTE_LINE, None)
+    screen.changed_from(screen.window(), board)
+    paused = screen.after("space", notes)
+    start = screen.after("Home")
+    assert (start[board] != paused[board]).any() and (start[notes] == paused[notes]).all()
+    assert (screen.after("shift+Right")[board] != start[board]).any()
+    assert (screen.after("shift+Left") == start).all()
+    screen.after("v", board)
+    screen.press("q")
+    finish(replay)
 
 
 def test_the_monitor_switches_and_closes_without_changing_the_run(paclab, screen):
-    settings = "maze=small evolution.generations=3000 evolution.stop_at_ceiling=false"
+    settings = held_training()
     run = start_pipeline(settings, "watch=true", env=screen.env)
     screen.focus("Sleeping")
-    screen.xdotool("key", "b")
+    screen.press("b")
     screen.focus("Active")
-    screen.xdotool("key", "b")
+    screen.press("b")
     screen.focus("Sleeping")
-    screen.xdotool("key", "Escape")
-    assert "1 played" in run.communicate(timeout=120)[0]
-    paclab(settings, "out=unwatched")
+    screen.press("Escape")
+    wait_for(lambda: not screen.look().any())
+    assert store.read_record(run_folders()[0]).status == "running"
+    Path("go").touch()
+    assert "1 played" in finish(run)
+    paclab.succeeds(settings, "out=unwatched")
     assert_same_logs("outputs", "unwatched")
 
 
@@ -215,7 +243,7 @@ def test_the_monitor_switches_and_closes_without_changing_the_run(paclab, screen
 )
 def test_sigterm_ends_a_command_and_its_window(paclab, screen, command):
     if command == "replay":
-        paclab("agent=greedy maze=small episodes=1")
+        paclab.succeeds("agent=greedy maze=small episodes=1")
         command = f"replay {run_folders()[0]}"
     process = start_pipeline(command, env=screen.env)
     screen.focus("paclab")
