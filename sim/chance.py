@@ -24,17 +24,22 @@ class Purpose(IntEnum):
 
 
 def draw_seeds(run_seed: int, purpose: Purpose, count: int, batch: int = 0) -> Array:
-    """Seeds below 2**53, which survive a float column. Asking for more extends the same list."""
+    """Seeds for one of a run's purposes. Asking for more extends the same list.
+
+    They are below 2**53, so they survive a float column.
+    """
     words = np.random.SeedSequence(run_seed, spawn_key=(purpose, batch)).generate_state(count, np.uint64)
     return (words >> np.uint64(11)).astype(np.int64)
 
 
 def new_stream() -> Record:
+    """A record that holds only a random stream, not yet seeded."""
     return new_record(STREAM)
 
 
 @rule
 def scrambled(word: int | np.uint64) -> np.uint64:
+    """A 64-bit hash of a number: SplitMix64's output function."""
     bits = np.uint64(word)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
@@ -43,12 +48,13 @@ def scrambled(word: int | np.uint64) -> np.uint64:
 
 @rule
 def seed_game(stream: Record, seed: int) -> None:
+    """Start a game's random stream from its seed."""
     stream.random = scrambled(seed)
 
 
 @rule
 def player_seeds(seed: int) -> PlayerSeeds:
-    """What a player gets in place of the game's seed. Its streams are unrelated to the game's."""
+    """The seeds that a player gets in place of the game's. Their streams are unrelated to the game's."""
     first = ~signed(seed)
     return scrambled(first), scrambled(first - _PLAYER_STRIDE), scrambled(first - 2 * _PLAYER_STRIDE)
 
@@ -61,16 +67,18 @@ def seed_player(stream: Record, seeds: PlayerSeeds) -> None:
 
 @rule
 def draw_bits(stream: Record) -> np.uint64:
+    """Draw 64 random bits."""
     stream.random += np.uint64(0x9E3779B97F4A7C15)
     return scrambled(stream.random)
 
 
 @rule
 def below(stream: Record, limit: int) -> int:
-    """A whole number from 0 to `limit` - 1."""
+    """Draw a whole number from 0 to `limit` - 1."""
     return signed(((draw_bits(stream) >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
 
 
 @rule
 def uniform(stream: Record) -> float:
+    """Draw a float from 0 up to, but not including, 1."""
     return signed(draw_bits(stream) >> np.uint64(11)) * 2.0**-53

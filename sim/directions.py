@@ -20,6 +20,7 @@ MEMBERS = np.array([sorted(range(4), key=lambda way: ~moves >> way & 1) for move
 
 @rule
 def has(moves: int, direction: int) -> bool:
+    """Whether a mask holds a direction."""
     return moves >> direction & 1 == 1
 
 
@@ -38,4 +39,5 @@ def must_decide(exits: int, heading: int) -> bool:
 
 @rule
 def draw_direction(stream: Record, moves: int) -> int:
+    """Draw one of the directions in a mask, each as likely as another."""
     return MEMBERS[moves, below(stream, COUNT[moves])]

@@ -38,7 +38,7 @@ def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
 
 
 def read_text(path: Path) -> str:
-    """A user's small text file, whatever its line ends and with or without a byte-order mark."""
+    """The text of a user's small file, whatever its line ends and with or without a byte-order mark."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             text = file.read(MAX_FILE_BYTES + 1)

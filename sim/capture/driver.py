@@ -14,26 +14,30 @@ _RESET, _LOOK, _PASS, _SEES = -1, -2, -3, -4
 
 
 class MatchDriver:
+    """Plays a match a move at a time. `match` is its true state, and `view` what `look` last showed of it."""
+
     def __init__(self, field: Field) -> None:
         self.field, self.match, self.view = field, new_match(field), new_match(field)
         self._box = boxed((field, self.match, self.view))
         self._play = direct(_play, self._box, 0, 0, 0)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A box cannot be copied, and a copied match's parts would no longer lie in one buffer."""
+        """Copy it as its field and its bytes: a box cannot be copied, and a copied match would not be one buffer."""
         return type(self), (self.field,), (self.match.memory, self.view.memory)
 
     def __setstate__(self, memories: tuple[Array, Array]) -> None:
         self.match.memory[:], self.view.memory[:] = memories
 
     def reset(self, seed: int, first: int | None = None) -> Report:
-        """Without `first`, the seed's coin picks who begins."""
+        """Start a match. Without `first`, the seed's coin picks who begins."""
         return self._play(self._box, _RESET, seed, -1 if first is None else first)
 
     def step(self, action: int) -> Report:
+        """Play a legal action for the mover."""
         return self._play(self._box, action, 0, 0)
 
     def pass_turn(self) -> Report:
+        """Give the turn to the next player, without counting a move."""
         return self._play(self._box, _PASS, 0, 0)
 
     def sees(self, side: int) -> int:
@@ -47,6 +51,7 @@ class MatchDriver:
 
 @allocating_kernel
 def _play(box: Any, action: int, seed: int, player: int) -> Report:
+    """Play an action, or carry out one of the commands `_RESET`, `_LOOK`, `_PASS` and `_SEES`."""
     field, match, view = box.contents
     if action == _RESET:
         start(field, match, seed)

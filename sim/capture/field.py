@@ -44,6 +44,11 @@ CELL = fields(
 
 
 class Field(NamedTuple):
+    """All that stays fixed during a capture match: a `Map` compiled to look-up tables, and the rules.
+
+    Floor cells go by number. It is to capture what a `World`, with its `Maze`, is to Pac-Man.
+    """
+
     cells: Array  # CELL[cell], column by column, so red's come first
     distances: Array  # int16[cell, cell]
     grid: Array  # int32[x, y]: the cell, or -1 for a wall
@@ -60,6 +65,7 @@ def named_capture_rules(choice: str | dict[str, Any] = BASE_RULES) -> CaptureRul
 
 
 def build_field(rows: Map, rules: CaptureRules) -> Field:
+    """Compile a map and a rule book into a field."""
     marks = np.frombuffer("".join(reversed(rows)).encode(), "S1").reshape(len(rows), -1).T
     xs, ys = np.nonzero(marks != WALL.encode())
     count, marks, grid = len(xs), marks[xs, ys], np.full(marks.shape, -1, np.int32)
@@ -95,7 +101,7 @@ def build_field(rows: Map, rules: CaptureRules) -> Field:
 
 @kernel
 def _find_dead_ends(cells: Array, exits: Array, peeled: Array) -> None:
-    """Peel off cells with one exit until only loops are left, then measure back from those."""
+    """Fill in each cell's `depth` and `mouth`: peel off cells with one exit until loops are left, then measure back."""
     count = 0
     for tip in range(len(cells)):
         cells[tip].mouth, cell = tip, tip

@@ -1,4 +1,8 @@
-"""Capture maps as text: reading .lay files, and drawing random ones."""
+"""Capture maps: reading .lay files, and drawing random ones.
+
+A `Map` is only text, with a character for each cell. It is to capture what a `Layout` is to Pac-Man, and is compiled
+into a `Field` to be played on.
+"""
 
 import random
 from pathlib import Path
@@ -20,6 +24,7 @@ MIN_WIDTH, MIN_HEIGHT, MAX_SIDE = 26, 12, 120
 
 
 def load_map(name_or_path: str | Path) -> Map:
+    """The default map, or the one in a file."""
     path = DEFAULT if name_or_path == "default" else Path(name_or_path).expanduser()
     if str(name_or_path).isidentifier() and not path.exists():
         raise unknown("capture maze", name_or_path, ["default", "random"])
@@ -27,6 +32,7 @@ def load_map(name_or_path: str | Path) -> Map:
 
 
 def parse_map(text: str, source: str = "map") -> Map:
+    """The map in a .lay file's text, checked to be playable. Bare floor that no player can reach becomes wall."""
     lines = read_cells(text, source, f"{WALL}{DOT}{CAPSULE}{STARTS}PG ")
     rows = tuple(line for _, line in lines)
     width, half = len(rows[0]), len(rows[0]) // 2
@@ -61,11 +67,13 @@ def parse_map(text: str, source: str = "map") -> Map:
 
 
 def neighbours(cell: Cell) -> tuple[Cell, ...]:
+    """The four cells beside a cell, walls included."""
     x, y = cell
     return (x, y - 1), (x, y + 1), (x + 1, y), (x - 1, y)
 
 
 def _reached(floor: dict[Cell, str], start: Cell) -> set[Cell]:
+    """The floor cells that are connected to `start`."""
     reached, frontier = {start}, [start]
     while frontier:
         fresh = [cell for cell in neighbours(frontier.pop()) if cell in floor and cell not in reached]
@@ -75,7 +83,7 @@ def _reached(floor: dict[Cell, str], start: Cell) -> set[Cell]:
 
 
 def random_map(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Map:
-    """The right half is the left one turned by 180 degrees. Every room keeps a gap, so all is connected."""
+    """The random map of a seed. It is connected, and its right half is the left one turned by 180 degrees."""
     if not (MIN_WIDTH <= width <= MAX_SIDE and MIN_HEIGHT <= height <= MAX_SIDE) or width % 2:
         raise InputError(
             f"a random capture map needs an even width from {MIN_WIDTH} and a height from {MIN_HEIGHT}, "
@@ -123,7 +131,7 @@ def _divide(
 
 
 def _stock(floor: dict[Cell, str], stream: random.Random, half: int, height: int, exit_width: int) -> None:
-    """Dots in the dead ends, two cells deep; two capsules; then dots at random."""
+    """Put dots in the dead ends, two cells deep; then two capsules and more dots at random."""
     spots = [(x, y) for x, y in floor if exit_width < x < half - 1 and not (x <= 5 and y >= height - 5)]
     for _ in range(2):
         tips = [spot for spot in spots if sum(floor.get(cell) == FLOOR for cell in neighbours(spot)) <= 1]

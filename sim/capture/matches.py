@@ -34,6 +34,8 @@ class Team(Protocol):
 
 
 class Result(NamedTuple):
+    """How a match went: the winner (RED, BLUE or TIE), the score, and a letter for each move."""
+
     winner: int
     score: int  # red's
     actions: str
@@ -52,6 +54,7 @@ class CompiledTeam:
         _consult_by_hook(self.hook, side_seed(seed, side))
 
     def choose(self) -> int:
+        """The team's action for the mover of the match."""
         return _consult_by_hook(self.hook, ASK)
 
 
@@ -63,6 +66,7 @@ def side_seed(seed: int, side: int) -> int:
 
 @allocating_kernel
 def _consult(box: Any, seed: int) -> int:
+    """Reset the team with a side's seed, or with ASK have it choose an action from the mover's view."""
     team, field, match, view, tracker = box.contents
     if seed != ASK:
         team.reset(field, seed % 2, player_seeds(seed))
@@ -79,10 +83,12 @@ def _consult_by_hook(team: Hook, seed: int) -> int:
 
 
 def to_text(actions: Array | list[int]) -> str:
+    """Actions as a string with a letter for each."""
     return bytes(actions).translate(_LETTERS).decode()
 
 
 def play_match(red: CompiledTeam, blue: CompiledTeam, field: Field, match: Match, seed: int) -> Result:
+    """Play one match to its end. `match` must be the one that both teams were compiled with."""
     actions = np.empty(field.rules.max_moves, np.uint8)
     won, score, moves = _play((red.hook, blue.hook), field, match, seed, actions)
     return Result(won, score, to_text(actions[:moves]))

@@ -12,6 +12,8 @@ from sim.jit import Array, allocating_kernel
 
 
 class Plane(IntEnum):
+    """The planes of an observation, in order."""
+
     WALLS = 0
     HOME = auto()  # the floor of the viewer's side
     DOTS = auto()
@@ -25,13 +27,14 @@ class Plane(IntEnum):
 
 
 def new_planes(field: Field) -> Array:
+    """Planes with only the walls filled in, as float32[x, y, plane]."""
     planes = np.zeros((*field.grid.shape, len(Plane)), np.float32)
     planes[..., Plane.WALLS] = field.grid < 0
     return planes
 
 
 def plane_bounds(field: Field, most_carried: int) -> Array:
-    """float32[2, x, y, plane]: the least and the greatest values. A plane that the rules leave empty has 0 and 1."""
+    """The planes' least and greatest values, as float32[2, x, y, plane]. One that the rules leave empty has 0 and 1."""
     rules, (width, height) = field.rules, field.grid.shape
     low, high = bounds = np.zeros((2, width, height, len(Plane)), np.float32)
     high[:] = 1
@@ -47,7 +50,7 @@ def plane_bounds(field: Field, most_carried: int) -> Array:
 
 @allocating_kernel
 def observe_planes(field: Field, view: Match, viewer: int, walls: Array) -> tuple[Array, Array]:
-    """The planes, and the mask of the viewer's legal actions."""
+    """A view as planes, and the mask of the viewer's legal actions. `walls` is from `new_planes`."""
     planes = walls.copy()
     for cell in range(len(field.cells)):
         here = planes[field.cells[cell].x, field.cells[cell].y]

@@ -12,6 +12,7 @@ TIE = -1
 
 @rule
 def start(field: Field, match: Match, seed: int) -> None:
+    """Set a match up: all food in place, each player on its start, and a coin for who begins."""
     match.memory[:] = 0
     seed_game(match.status, seed)
     match.status.mover = below(match.status, 2)
@@ -26,12 +27,13 @@ def start(field: Field, match: Match, seed: int) -> None:
 
 @rule
 def legal_actions(field: Field, match: Match, index: int) -> int:
+    """The mask of the actions that a player may take. STOP is always one."""
     return field.cells[match.players[index].cell].exits | 1 << STOP
 
 
 @rule
 def advance(field: Field, match: Match, action: int) -> None:
-    """The mover takes a legal action."""
+    """Play one move: the mover takes a legal action, and the turn passes on."""
     status, index = match.status, match.status.mover
     player = match.players[index]
     was_invading = player.invading
@@ -52,6 +54,7 @@ def advance(field: Field, match: Match, action: int) -> None:
 
 @rule
 def eat(field: Field, match: Match, index: int) -> None:
+    """Have a player pick up the dot on its cell, or eat the capsule there and scare its opponents."""
     player = match.players[index]
     if match.dots[player.cell]:
         match.dots[player.cell] = 0
@@ -85,6 +88,7 @@ def bank(field: Field, match: Match, index: int) -> None:
 
 @rule
 def clash(field: Field, match: Match, one: int, other: int) -> None:
+    """Settle a meeting of two opponents: the Pac-Man dies, or the ghost if it is scared."""
     ghost, pacman = (other, one) if match.players[one].invading else (one, other)
     loser = ghost if match.players[ghost].scared else pacman
     if match.players[loser].carrying:
@@ -95,13 +99,14 @@ def clash(field: Field, match: Match, one: int, other: int) -> None:
 
 @rule
 def send_home(field: Field, match: Match, index: int) -> None:
+    """Put a player on its start, as a ghost that is not scared."""
     player = match.players[index]
     player.cell, player.heading, player.scared, player.invading = field.starts[index], STOP, 0, False
 
 
 @rule
 def drop_load(field: Field, match: Match, index: int) -> None:
-    """On the nearest free cells of the side where it died, ring by ring, walls notwithstanding."""
+    """Drop a dead player's dots on the nearest free cells of the side where it died, ring by ring, through walls."""
     player, (width, height) = match.players[index], field.grid.shape
     here = field.cells[player.cell]
     for ring in range(1, max(width, height)):
@@ -127,7 +132,7 @@ def _is_free(match: Match, cell: int) -> bool:
 
 @rule
 def winner(field: Field, match: Match) -> int:
-    """RED, BLUE or TIE, if the match ends as it stands."""
+    """The side that wins if the match ends as it stands: RED, BLUE or TIE."""
     status = match.status
     if not field.rules.carries and min(status.left[RED], status.left[BLUE]) <= SPARE_DOTS:
         return BLUE if status.left[RED] <= SPARE_DOTS else RED

@@ -14,11 +14,13 @@ from sim.jit import Array, copy_into, rule
 
 @rule
 def manhattan(field: Field, one: int, other: int) -> int:
+    """The Manhattan distance between two cells."""
     return abs(field.cells[one].x - field.cells[other].x) + abs(field.cells[one].y - field.cells[other].y)
 
 
 @rule
 def in_sight(field: Field, match: Match, side: int, cell: int) -> bool:
+    """Whether either of a side's players can see a cell, where the rules limit sight."""
     one, other = match.players[side].cell, match.players[side + 2].cell
     return min(manhattan(field, one, cell), manhattan(field, other, cell)) <= field.rules.sight
 
@@ -46,6 +48,7 @@ class Tracker(NamedTuple):
 
 
 def new_tracker(field: Field) -> Tracker:
+    """A tracker with no beliefs yet."""
     return Tracker(
         np.zeros((2, len(field.cells)), np.float32), np.zeros(len(field.cells), np.float32), np.zeros(2, int)
     )
@@ -68,7 +71,7 @@ def guess_opponents(tracker: Tracker, field: Field, view: Match) -> None:
 
 @rule
 def _diffuse(field: Field, belief: Array, spread: Array) -> None:
-    """It has moved, and any of its actions is as likely as another."""
+    """Spread a belief over one move of the opponent, with each of its actions as likely as another."""
     copy_into(spread, belief)
     belief[:] = 0
     for cell in range(len(belief)):

@@ -29,6 +29,8 @@ STATUS = fields(
 
 
 class Match(NamedTuple):
+    """The state of a match. A view is a copy of one, less what the viewer may not know."""
+
     status: Record
     players: Array  # PLAYER[player]
     dots: Array  # uint8[cell]
@@ -37,6 +39,7 @@ class Match(NamedTuple):
 
 
 def new_match(field: Field) -> Match:
+    """A blank match, for `start` or `look` to fill."""
     cells = len(field.cells)
     status, *rest = one_buffer((STATUS, 1), (PLAYER, PLAYERS), ("u1", cells), ("u1", cells))
     return Match(status[0], *rest)

@@ -16,12 +16,14 @@ LAST_FRAME_MS = 2000
 
 
 def new_gif_painter(stages: Sequence[Stage]) -> tuple[Painter, int]:
-    """A painter, and how many frames a GIF of its size may have."""
+    """A painter for GIFs of these stages, and how many frames a GIF of its size may have."""
     painter = Painter(stages, ROOM, 12)
     return painter, min(MAX_FRAMES, MAX_PIXELS // (painter.surface.width * painter.surface.height))
 
 
 def encode_gif(painter: Painter, scenes: Sequence[Scene], milliseconds: int) -> bytes:
+    """The bytes of a looping GIF that shows each scene for `milliseconds`, and lingers on the last."""
+
     def picture(scene: Scene) -> Image.Image:
         return Image.frombytes("RGB", painter.surface.size, pygame.image.tobytes(painter.paint(scene), "RGB"))
 

@@ -21,10 +21,11 @@ INDIGO, CREAM = (104, 122, 240), (250, 226, 190)
 
 
 class Painter:
+    """Paints scenes on one surface, which holds any of the stages and is no larger than `room` pixels."""
+
     def __init__(
         self, stages: Sequence[Stage], room: tuple[int, int], largest_tile: int = 20, note_lines: int = 0
     ) -> None:
-        """Its surface holds any of the stages, and is no larger than `room` pixels."""
         rows, columns = np.max([stage.walls.shape for stage in stages], axis=0).tolist()
         margins = HEADER + NOTE_LINE * note_lines + 6 * bool(note_lines)
         self.tile = max(min(room[0] // columns, (room[1] - margins) // rows, largest_tile), 2)
@@ -33,6 +34,7 @@ class Painter:
         self.area = pygame.Rect(0, HEADER, width, rows * self.tile)
 
     def paint(self, scene: Scene, marks: Sequence[Mark] = (), notes: Sequence[str] = ()) -> pygame.Surface:
+        """Paint a scene, with marks over it and notes below it. The next call paints over the same surface."""
         self.surface.fill(NIGHT)
         backdrop, tile = _backdrop(scene.stage, self.tile), self.tile
         board = self.surface.subsurface(backdrop.get_rect(center=self.area.center))
@@ -53,7 +55,7 @@ class Painter:
         return self.surface
 
     def pixels(self, scene: Scene) -> Array:
-        """uint8[y, x, 3]"""
+        """A scene as an RGB image, uint8[y, x, 3]."""
         return pygame.surfarray.array3d(self.paint(scene)).swapaxes(0, 1)
 
     def _header(self, scene: Scene) -> None:
@@ -86,13 +88,14 @@ class Painter:
 def write(
     surface: pygame.Surface, text: str, height: int, colour: Colour, **anchor: tuple[float, float]
 ) -> pygame.Rect:
+    """Draw a line of text and return its rectangle. The anchor is one of a `Rect`'s points, such as `topleft`."""
     image = font(height).render(text, True, colour)
     return surface.blit(image, image.get_rect(**anchor))
 
 
 @lru_cache(maxsize=8)
 def _backdrop(stage: Stage, tile: int) -> pygame.Surface:
-    """Walls with round corners and a bright rim: contours of the blurred wall mask."""
+    """The picture of a stage. Its walls are contours of the blurred wall mask, for round corners and a bright rim."""
     walls = stage.walls.T.repeat(tile, axis=0).repeat(tile, axis=1).astype(np.float32)
     depth = gaussian_filter(walls, 0.24 * tile, mode="nearest")[..., None]
     inside, core = (np.clip((depth - level) * tile / 1.5 + 0.5, 0, 1) for level in (0.7, 0.87))

@@ -13,11 +13,14 @@ ROOM = (1200, 700)
 
 
 class Renderer:
+    """Turns an environment's scenes into pixels, or in the mode "human" shows them in a window."""
+
     def __init__(self, stages: Sequence[Stage], mode: str, rate: int) -> None:
         self.painter, self.rate = Painter(stages, ROOM, 16), rate
         self.window = Window(self.painter.surface.size, "paclab") if mode == "human" else None
 
     def render(self, scene: Scene) -> Array | None:
+        """Return a scene's pixels, or show it if there is a window."""
         if not self.window:
             return self.painter.pixels(scene)
         if pygame.display.get_surface() is None:  # pygame has one window, and another environment has closed it
@@ -27,5 +30,6 @@ class Renderer:
         return None
 
     def close(self) -> None:
+        """Close the window, if there is one."""
         if self.window:
             self.window.close()

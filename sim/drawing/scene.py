@@ -24,12 +24,16 @@ Shape = Literal["pacman", "ghost", "blue", "flashing", "eyes"]
 
 @dataclass(frozen=True, eq=False)
 class Stage:
+    """The part of a picture that never changes: the walls and the gate."""
+
     walls: Array  # bool[row, column]
     gates: Array
     middle: int | None = None  # the column where blue's half begins
 
 
 class Actor(NamedTuple):
+    """A sprite in a scene: Pac-Man, a ghost or a capture player."""
+
     x: float  # of its centre
     y: float
     shape: Shape
@@ -39,6 +43,8 @@ class Actor(NamedTuple):
 
 
 class Scene(NamedTuple):
+    """One moment of either game, with all that a painter needs to draw it."""
+
     stage: Stage
     dots: Array  # float[dot, 2]
     pellets: Array
@@ -50,10 +56,12 @@ class Scene(NamedTuple):
 
 
 def pacman_stage(layout: Layout) -> Stage:
+    """The stage of a Pac-Man layout."""
     return Stage(layout.tiles(WALL), layout.tiles(GATE))
 
 
 def pacman_scene(stages: Sequence[Stage], world: World, game: Game) -> Scene:
+    """A Pac-Man game as it stands. `stages` has one for each board."""
     status, rules = game.status, world.rules
     foods, pellets = world.maze.foods[status.board], int(world.maze.boards[status.board].pellets)
     places, left = np.column_stack([foods["column"], foods["row"]]) + 1, np.flatnonzero(game.food)
@@ -81,15 +89,18 @@ def pacman_scene(stages: Sequence[Stage], world: World, game: Game) -> Scene:
 
 
 def capture_stage(field: Field) -> Stage:
+    """The stage of a capture field, on which a cell is 2 x 2 tiles."""
     walls = (field.grid.T[::-1] < 0).repeat(2, axis=0).repeat(2, axis=1)
     return Stage(walls, np.zeros_like(walls), middle=len(field.grid) // 2 * 2)
 
 
 def cell_centres(field: Field, cells: Array) -> Array:
+    """The x and y on the stage of the middle of each capture cell."""
     return 2 * np.column_stack([field.cells["x"][cells], field.grid.shape[1] - 1 - field.cells["y"][cells]]) + 1
 
 
 def capture_scene(stage: Stage, field: Field, match: Match, hidden: Sequence[int] = ()) -> Scene:
+    """A capture match as it stands. The `hidden` players get an x of NaN, and are not drawn."""
     actors = []
     for index, (player, (x, y)) in enumerate(zip(match.players, cell_centres(field, match.players["cell"]).tolist())):
         fear: Shape = "flashing" if player.scared < 8 and player.scared % 2 else "blue"

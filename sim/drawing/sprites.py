@@ -16,6 +16,8 @@ MOUTHS = (0.05, 0.4, 0.75, 0.4)  # half of the opening, in radians
 
 
 class Costume(NamedTuple):
+    """What tells one actor from another: its colour, the number on it, and horns for the red side."""
+
     colour: Colour
     badge: str = ""
     horns: bool = False
@@ -32,12 +34,14 @@ COSTUMES = {
 
 @cache
 def font(height: int) -> pygame.font.Font:
+    """The default pygame font at a height in pixels."""
     pygame.font.init()
     return pygame.font.Font(None, height)
 
 
 @cache
 def sprite(shape: Shape, costume: str, heading: int, pose: int, size: int) -> pygame.Surface:
+    """The picture of an actor, `size` pixels square. `pose` is the frame of its animation, an index into MOUTHS."""
     image, outfit = pygame.Surface((CANVAS, CANVAS), pygame.SRCALPHA), COSTUMES[costume]
     image.fill((*NIGHT, 0))
     colour = {"blue": NAVY, "flashing": WHITE}.get(shape, outfit.colour)
@@ -90,6 +94,7 @@ def _badge(image: pygame.Surface, text: str, centre: tuple[int, int], colour: Co
 
 @cache
 def disc(colour: Colour, diameter: int) -> pygame.Surface:
+    """The picture of a dot or a pellet."""
     image = pygame.Surface((CANVAS, CANVAS), pygame.SRCALPHA)
     image.fill((*colour, 0))
     pygame.draw.circle(image, colour, (64, 64), 64)

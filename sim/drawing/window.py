@@ -26,6 +26,8 @@ def screen_room() -> tuple[int, int]:
 
 
 class Window:
+    """The window that pictures are shown in. pygame has only one at a time."""
+
     def __init__(self, size: tuple[int, int], title: str) -> None:
         pygame.display.init()
         pygame.display.set_caption(title)
@@ -38,8 +40,10 @@ class Window:
         return min(self.clock.tick(rate) / 1000, 0.1)
 
     def close(self) -> None:
+        """Take the window off the screen."""
         pygame.display.quit()
 
 
 def is_closing(event: pygame.Event) -> bool:
+    """Whether an event asks to close the window: its close button, Escape or Q."""
     return event.type == pygame.QUIT or (event.type == pygame.KEYDOWN and event.key in (pygame.K_ESCAPE, pygame.K_q))

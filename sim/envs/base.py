@@ -22,7 +22,7 @@ class BaseEnv:
     _was_reset = False
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy makes its own renderer."""
+        """The state to copy, without the renderer: a copy makes its own."""
         return vars(self) | {"_renderer": None}
 
     def _set_render_mode(self, mode: str | None) -> None:
@@ -38,9 +38,11 @@ class BaseEnv:
         return gymnasium.error.ResetNeeded(f"No {self._game_is_called} is under way. Call reset() first.")
 
     def _scene(self) -> tuple[list[Stage], Scene]:
+        """All the stages that the game may use, and its scene as it stands."""
         raise NotImplementedError
 
     def render(self) -> Any:
+        """Draw the game as `render_mode` says: return its pixels, show it in a window, or do nothing."""
         if self.render_mode is None:
             return None
         self._require_reset()
@@ -51,13 +53,14 @@ class BaseEnv:
         return self._renderer.render(scene)
 
     def close(self) -> None:
+        """Drop the renderer, and close its window if it has one."""
         if self._renderer:
             self._renderer.close()
         self._renderer = None
 
 
 def whole_number(name: str, value: Any, limit: int | None = None) -> int:
-    """A Python or NumPy integer from 0, and below `limit`."""
+    """An argument as an `int`, or an error unless it is a Python or NumPy integer from 0 and below `limit`."""
     number = plain(value)
     if not isinstance(number, int) or number < 0 or (limit is not None and number >= limit):
         span = "from 0" if limit is None else f"from 0 to {limit - 1}"
@@ -66,5 +69,6 @@ def whole_number(name: str, value: Any, limit: int | None = None) -> int:
 
 
 def warn_of_no_effect(names: Iterable[str], reason: str) -> None:
+    """Warn that each of these arguments has no effect. The reason ends the sentence: "without ghosts"."""
     for name in names:
         warn(f"{name} has no effect {reason}.")

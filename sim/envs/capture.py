@@ -68,6 +68,7 @@ class CaptureEnv(BaseEnv, AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a match, on a new map if the maps are random."""
         warn_of_no_effect((f"the option {name!r}" for name in options or ()), "on reset")
         if seed is not None:
             seed = whole_number("seed", seed)
@@ -89,6 +90,7 @@ class CaptureEnv(BaseEnv, AECEnv):
         return AECEnv.last(self, observe)
 
     def step(self, action: int | None) -> None:
+        """Play the selected agent's action, which must be legal; or None once the match is over."""
         if not self.agents:
             raise self._reset_needed()
         agent = self.agent_selection
@@ -102,6 +104,7 @@ class CaptureEnv(BaseEnv, AECEnv):
         self._accumulate_rewards()
 
     def _take(self, report: MatchReport) -> None:
+        """Set the turn, rewards, endings and infos from the driver's report."""
         mover, self._legal, score, over, _ = report
         gain, self._score, self._observations = score - self._score, score, dict[str, Any]()
         self.agent_selection, driver = self.possible_agents[mover], self._driver
@@ -114,7 +117,7 @@ class CaptureEnv(BaseEnv, AECEnv):
             self.render()
 
     def _info(self, side: int) -> dict[str, Any]:
-        """Under `hidden`, an opponent that the side cannot see has the position None."""
+        """A side's `info`. Under `hidden`, an opponent that the side cannot see has the position None."""
         players = self._driver.match.players
         points = [self._points[cell] for cell in players["cell"].tolist()]
         if self._rules.sight:
@@ -123,6 +126,7 @@ class CaptureEnv(BaseEnv, AECEnv):
         return {"score": self._score, "positions": points, "scared": players["scared"].tolist()}
 
     def observe(self, agent: str) -> dict[str, Array]:
+        """The planes that an agent sees, and the mask of its legal actions."""
         self._require_reset()
         if agent not in self._observations:  # or asking twice would average the noise away
             index, driver = self.possible_agents.index(agent), self._driver
@@ -136,6 +140,7 @@ class CaptureEnv(BaseEnv, AECEnv):
 
 
 def _rules(choice: str | dict[str, Any], max_moves: int | None) -> CaptureRules:
+    """The rule book that the environment's arguments ask for."""
     changes = {"name": choice} if isinstance(choice, str) else choice
     if max_moves is not None:
         if changes.get("max_moves", max_moves) != max_moves:

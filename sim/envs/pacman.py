@@ -65,8 +65,9 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
         self.observation_space = gymnasium.spaces.Box(low, high)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Array, dict[str, Any]]:
-        """Episodes take turns on the mazes, from the seed's remainder or from `options={"board": number}`.
+        """Start an episode.
 
+        Episodes take turns on the mazes, from the seed's remainder or from `options={"board": number}`.
         With the `episode_seed` and the `board` of a logged episode, its `actions` play that episode again.
         """
         if seed is not None:
@@ -87,6 +88,7 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
         return self._driver.inputs.copy(), {"x": x, "y": y, "score": self._score, "end": None, "board": board}
 
     def step(self, action: int) -> tuple[Array, float, bool, bool, dict[str, Any]]:
+        """Play one tick. Dying and clearing the maze terminate; a stall and the time limit truncate."""
         if not self._playing:
             raise self._reset_needed()
         if not 0 <= (request := operator.index(action)) < 4:
@@ -104,6 +106,7 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
 
 
 def _layouts(maze: str | Path, seed: Any) -> tuple[Layout, ...]:
+    """The layouts that the arguments `maze` and `maze_seed` ask for."""
     if not isinstance(maze, str | os.PathLike):
         raise InputError(f"maze must be one name or path, not {maze!r}.")
     if maze == "random":

@@ -30,17 +30,17 @@ internals.number_functions_afresh()
 
 
 def rule(function: F) -> F:
-    """A piece of a kernel. It is inlined, allocates nothing and returns no array."""
+    """Mark a function as a piece of a kernel. It is inlined, allocates nothing and returns no array."""
     return register_jitable(**_INLINED)(function)
 
 
 def kernel(function: F) -> F:
-    """Compiled code that Python calls. It allocates nothing and releases the GIL."""
+    """Compile a function for Python to call. It allocates nothing and releases the GIL."""
     return _compiled(function, internals.WITHOUT_RUNTIME)
 
 
 def allocating_kernel(function: F) -> F:
-    """A kernel that may make arrays."""
+    """Compile a kernel that may make arrays."""
     return _compiled(function, internals.WITH_RUNTIME)
 
 
@@ -68,6 +68,7 @@ def allow_method(declared: Callable[..., Any]) -> None:
 
 
 def new_record(dtype: np.dtype, **values: Any) -> Record:
+    """A record with these values, and zeros in its other fields."""
     record = np.zeros(1, dtype)[0]
     for name, value in values.items():
         record[name] = value
@@ -81,13 +82,13 @@ def fields(**types: Any) -> np.dtype:
 
 
 def one_buffer(*parts: tuple[Any, int]) -> list[Array]:
-    """An array for each (dtype, length), and last the bytes that they all lie in."""
+    """Arrays that share one buffer: one for each (dtype, length), and last the bytes that they all lie in."""
     whole = np.zeros(1, np.dtype([(str(index), dtype, (length,)) for index, (dtype, length) in enumerate(parts)], True))
     return [*(whole[str(index)][0] for index in range(len(parts))), whole.view(np.uint8)]
 
 
 @rule
 def copy_into(target: Array, source: Array) -> None:
-    """A slice assignment would allocate, in case the two overlap."""
+    """Copy an array into another. A slice assignment would allocate, in case the two overlap."""
     for index in range(len(source)):
         target[index] = source[index]

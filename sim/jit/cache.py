@@ -96,7 +96,7 @@ def _checked_files(folder: Path, function: Callable[..., Any]) -> Iterator[None]
 
 @cache
 def _remove_old_folders() -> None:
-    """Those of this installation's earlier sources, and all but a few of other installations'."""
+    """Delete the caches of this installation's earlier sources, and all but a few of other installations'."""
     with contextlib.suppress(OSError):  # another process is doing the same
         os.utime(FOLDER)
         folders = [path for path in FOLDER.parent.iterdir() if _FOLDER_NAME.fullmatch(path.name) and path != FOLDER]

@@ -14,13 +14,15 @@ GATE_TILES = (16, 17, 18)
 
 
 class Parameter(NamedTuple):
+    """One line of a parameter file, with its name as it is spelt there."""
+
     name: str
     value: str
     line: int
 
 
 def read_parameters(path: Path) -> dict[str, Parameter]:
-    """By their names in lower case."""
+    """The parameters in a file, by their names in lower case."""
     found: dict[str, Parameter] = {}
     for number, line in drawn_lines(read_text(path), str(path)):
         if words := line.partition("#")[0].strip().split(None, 1):
@@ -47,12 +49,13 @@ def read_named_maze(path: Path) -> Layout:
 
 
 def read_resources(folder: Path) -> Layout:
+    """The maze in AIPac's `Resources` folder, given that folder or the one above it."""
     folder = resources if (resources := _beside(folder, "Resources")).is_dir() else folder
     return _read_maps(_beside(folder, "MazeMap.txt"), _beside(folder, "DotMap.txt"), START)
 
 
 def _beside(folder: Path, name: str) -> Path:
-    """A path as Windows reads it: with either slash, and in any letter case."""
+    """The path of `name` from a folder, as Windows reads it: with either slash, and in any letter case."""
     path = Path("/") if name.startswith("/") else folder
     for part in PureWindowsPath(name.strip('"').lstrip("/")).parts:
         alike = [each for each in path.iterdir() if each.name.lower() == part.lower()] if path.is_dir() else []
@@ -61,6 +64,7 @@ def _beside(folder: Path, name: str) -> Path:
 
 
 def _read_maps(maze_map: Path, dot_map: Path, start: Point) -> Layout:
+    """The layout that a map of walls and a map of dots make together."""
     walls, dots = _read_numbers(maze_map), _read_numbers(dot_map)
     numbers = list(walls)
     width, height = len(walls[numbers[0]]), len(walls)

@@ -16,7 +16,7 @@ CORRIDOR = fields(
 
 
 def corridors_of(maze: Maze) -> Array:
-    """CORRIDOR[position, direction]"""
+    """The corridor that each direction leads into from each position, as CORRIDOR[position, direction]."""
     corridors = np.zeros((len(maze.spots), 4), CORRIDOR)
     _walk(maze.spots, corridors)
     return corridors

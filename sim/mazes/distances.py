@@ -17,7 +17,7 @@ Pairs = tuple[Array, Array]  # targets, and a position that is at distance 0 fro
 
 
 def position_distances(maze: Maze) -> Array:
-    """int16[position, other.local]"""
+    """The ticks between any two positions of a board, as int16[position, other.local]."""
     return distance_table(maze, int(maze.boards["positions"].max()), lambda spots: (spots["local"],) * 2)
 
 
@@ -30,7 +30,7 @@ def food_distances_round(maze: Maze, pellets: Array, detour: int) -> Array:
 
 
 def food_positions(maze: Maze) -> Array:
-    """uint32[board, food]: of the positions that eat it, the nearest to its tile."""
+    """Where each food is, as uint32[board, food]: of the positions that eat it, the nearest to its tile."""
     spots = maze.spots
     foods, eaters = _eaters(spots)
     boards = spots["board"][eaters]
@@ -44,18 +44,22 @@ def food_positions(maze: Maze) -> Array:
 
 
 def _eaters(spots: Array) -> Pairs:
+    """Each food, paired with each position that eats it."""
     eats = np.column_stack([spots["pellet"], spots["block"]])
     positions, slots = np.nonzero(eats)
     return eats[positions, slots], positions
 
 
 def food_distances(maze: Maze) -> Array:
-    """int16[position, food]: ticks to the nearest position that eats it."""
+    """The ticks from each position to the nearest one that eats each food, as int16[position, food]."""
     return distance_table(maze, maze.foods.shape[1], _eaters)
 
 
 def distance_table(maze: Maze, targets: int, pairs_of: Callable[[Array], Pairs]) -> Array:
-    """int16[position, target]. `pairs_of` is given one board's spots, and numbers them from 0."""
+    """The ticks from each position to each target, as int16[position, target]; FAR where there is no way.
+
+    `pairs_of` says where the targets are. It is given one board's spots, and numbers them from 0.
+    """
     if targets * len(maze.spots) > MAX_ENTRIES:
         raise InputError(
             f"this set-up needs a table of {targets * len(maze.spots):,} maze distances; "
@@ -73,7 +77,7 @@ def distance_table(maze: Maze, targets: int, pairs_of: Callable[[Array], Pairs])
 
 @allocating_kernel
 def breadth_first(neighbours: Array, sources: Array, starts: Array) -> Array:
-    """One row of distances for each run `sources[starts[i]:starts[i + 1]]`."""
+    """Distances by breadth-first search: one row for each run of sources, `sources[starts[i]:starts[i + 1]]`."""
     distances = np.full((len(starts) - 1, len(neighbours)), FAR, np.int16)
     queue = np.empty(len(neighbours), np.uint32)
     for group in range(len(distances)):
@@ -83,6 +87,7 @@ def breadth_first(neighbours: Array, sources: Array, starts: Array) -> Array:
 
 @rule
 def _fill(distance: Array, neighbours: Array, sources: Array, queue: Array) -> None:
+    """Fill a row that is all FAR with the steps from the nearest source."""
     head, tail = 0, 0
     for source in sources:
         distance[source], queue[tail] = 0, source

@@ -32,6 +32,7 @@ def load_mazes(name_or_path: str | Path) -> tuple[Layout, ...]:
 
 
 def read_maze(path: Path) -> Layout:
+    """The maze at a path: AIPac's folder or .param file, a .lay file of cells, or any other drawing."""
     path = path.expanduser()
     if path.is_dir():
         return read_resources(path)
@@ -41,7 +42,7 @@ def read_maze(path: Path) -> Layout:
 
 
 def parse_drawing(text: str, source: str = "maze") -> Layout:
-    """A maze of tiles, unless it has Berkeley's walls, or is no maze of tiles and is plainly drawn in cells."""
+    """A drawing, read as tiles unless it has Berkeley's walls, or fails as tiles and is plainly drawn in cells."""
     if "%" in text and WALL not in text:
         return parse_cells(text, source)
     try:
@@ -66,7 +67,7 @@ def _is_narrow(text: str, source: str) -> bool:
 
 
 def _advice(text: str) -> str:
-    """For a drawing that is faulty as tiles, but could be a roomy maze of cells."""
+    """A hint to add to the error, if a drawing that is faulty as tiles could be a roomy maze of cells."""
     if GATE in text:
         return ""
     try:
@@ -126,7 +127,7 @@ def _only_start(starts: tuple[Point, ...], lines: list[Line], source: str, where
 
 
 def _restore_blank_corridors(lines: list[Line], source: str) -> list[Line]:
-    """Blank lines mean nothing, except as the bare half of a corridor that runs from side to side."""
+    """The lines, with each blank one put back that is the bare half of a corridor from side to side."""
     rows: list[Line] = []
     for index, (number, line) in enumerate(lines):
         rows.append((number, line))
@@ -146,7 +147,7 @@ def _restore_blank_corridors(lines: list[Line], source: str) -> list[Line]:
 
 
 def _marks(rows: list[str], mark: str) -> tuple[Point, ...]:
-    """A mark is its sprite's top-left tile. A doubled mark lies half-way between the two."""
+    """The points where a mark is. It is its sprite's top-left tile, and a doubled one lies half-way between the two."""
     return tuple(
         (found.start() * TILE + (len(found[0]) - 1) * STEP, row * TILE)
         for row, line in enumerate(rows)

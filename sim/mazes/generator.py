@@ -21,6 +21,7 @@ Corridor = frozenset[Cell]  # named by the cells on its two sides
 
 
 def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
+    """The random maze of a seed, `width` x `height` tiles."""
     if not (MIN_WIDTH <= width <= MAX_SIDE and MIN_HEIGHT <= height <= MAX_SIDE and width % 2):
         raise InputError(
             f"a random maze needs an odd width from {MIN_WIDTH} and a height from {MIN_HEIGHT}, "
@@ -76,6 +77,7 @@ def _spread(random: np.random.Generator, first: int, last: int, widest: int) -> 
 def _close_corridors(
     random: np.random.Generator, across: int, down: int, cage: set[Cell], start: Corridor
 ) -> set[Corridor]:
+    """The corridors to wall up, in mirrored pairs, on a lattice of `across` x `down` cells. `start` stays open."""
     cells = set(product(range(across), range(down)))
     corridors = [(cell, other) for cell in sorted(cells) for other in _neighbours(cell) if cell < other in cells]
     closed = {frozenset(pair) for pair in corridors if set(pair) <= cage}

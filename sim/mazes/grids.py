@@ -12,6 +12,7 @@ _SPELLINGS = str.maketrans("#_56789", "%      ")
 
 
 def drawn_lines(text: str, source: str) -> list[Line]:
+    """The lines of a text that are not blank, with their numbers. It is an error if there are none."""
     lines = [(number, line.rstrip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
     if not lines:
         raise InputError(f"{source} is empty.")
@@ -48,6 +49,7 @@ def read_cells(text: str, source: str, legend: str) -> list[Line]:
 
 
 def rectangle(rows: list[str], source: str) -> list[str]:
+    """The rows, filled with floor to one width. It is an error if they pass the size limit."""
     width = max(map(len, rows))
     if max(width, len(rows)) > MAX_SIDE:
         raise InputError(f"{source} is {width} x {len(rows)} tiles; the limit is {MAX_SIDE} x {MAX_SIDE}.")
@@ -55,6 +57,7 @@ def rectangle(rows: list[str], source: str) -> list[str]:
 
 
 def playable(layout: Layout, where: Callable[[int, int], str]) -> Layout:
+    """The layout itself if it can be played, or else an error at the place that `where(column, row)` names."""
     try:
         survey(layout)
     except Flaw as flaw:

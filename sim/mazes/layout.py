@@ -17,6 +17,11 @@ Point = tuple[int, int]  # (x, y) of a sprite's top-left pixel
 
 
 class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
+    """One Pac-Man maze as it is drawn: its tiles, and the marks on them.
+
+    Files and the generator give layouts. To be played on, each is compiled into one board of a `Maze`.
+    """
+
     rows: tuple[str, ...]  # of WALL, GATE, DOT and FLOOR, all equally long
     start: Point
     pellets: tuple[Point, ...]
@@ -25,21 +30,25 @@ class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
 
     @property
     def width(self) -> int:
+        """The number of columns of tiles."""
         return len(self.rows[0])
 
     @property
     def height(self) -> int:
+        """The number of rows of tiles."""
         return len(self.rows)
 
     @property
     def ceiling(self) -> int:
+        """The points for all its dots and pellets."""
         return DOT_POINTS * sum(row.count(DOT) for row in self.rows) + PELLET_POINTS * len(self.pellets)
 
     @property
     def digest(self) -> str:
+        """A short hash that identifies it."""
         return hashlib.sha256(msgspec.json.encode(self)).hexdigest()[:16]
 
     def tiles(self, kinds: str) -> Array:
-        """bool[row, column]: the tiles that are one of `kinds`."""
+        """Which tiles are one of `kinds`, as bool[row, column]."""
         codes = np.frombuffer("".join(self.rows).encode(), np.uint8).reshape(self.height, self.width)
         return np.isin(codes, list(kinds.encode()))

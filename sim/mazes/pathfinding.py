@@ -26,6 +26,8 @@ NODE = fields(
 
 
 class Pathfinder(NamedTuple):
+    """The working memory of A*, and the positions that earlier paths have claimed. One serves many searches."""
+
     nodes: Array  # NODE[position]
     frontier: Array  # uint32: the open list
     expanded: Array  # uint32: the closed list, in order
@@ -33,6 +35,7 @@ class Pathfinder(NamedTuple):
 
 
 def new_pathfinder(maze: Maze) -> Pathfinder:
+    """A pathfinder for a maze, with nothing claimed."""
     frontier, expanded = np.zeros((2, len(maze.spots)), np.uint32)
     tally = new_record(fields(searches="i8", claims="i8", open="i4", closed="i4"), claims=1)
     return Pathfinder(np.zeros(len(maze.spots), NODE), frontier, expanded, tally)
@@ -40,6 +43,7 @@ def new_pathfinder(maze: Maze) -> Pathfinder:
 
 @rule
 def drop_claims(finder: Pathfinder) -> None:
+    """Free all claimed positions."""
     finder.tally.claims += 1
 
 
@@ -76,6 +80,7 @@ def claim_path(finder: Pathfinder, maze: Maze, start: int, goal: int) -> int:
 
 @rule
 def _follow_corridor(finder: Pathfinder, maze: Maze, here: int, direction: int, start: int, goal: int) -> None:
+    """Walk to the next junction, dead end, start or goal, and offer that position to the open list."""
     cost = finder.nodes[here].cost
     while True:
         here = maze.spots[here].next[direction]
@@ -89,6 +94,7 @@ def _follow_corridor(finder: Pathfinder, maze: Maze, here: int, direction: int, 
 
 @rule
 def _offer(finder: Pathfinder, maze: Maze, position: int, cost: int, arrival: int, goal: int) -> None:
+    """Record a way to a position, unless this search has one as cheap. A new position joins the open list."""
     node = finder.nodes[position]
     if node.search_number != finder.tally.searches:
         node.search_number, node.closed = finder.tally.searches, False
@@ -101,7 +107,7 @@ def _offer(finder: Pathfinder, maze: Maze, position: int, cost: int, arrival: in
 
 @rule
 def _straight_line(maze: Maze, position: int, goal: int) -> float:
-    """In steps, and through the side of the board if that is shorter: else it would overrate a tunnel."""
+    """The heuristic, in steps. It goes through the side of the board if that is shorter, or tunnels would break it."""
     one, other = maze.spots[position], maze.spots[goal]
     dx, dy = abs(one.x - other.x), one.y - other.y
     dx = min(dx, maze.boards[one.board].width * TILE - dx)
@@ -110,6 +116,7 @@ def _straight_line(maze: Maze, position: int, goal: int) -> float:
 
 @rule
 def _close_best(finder: Pathfinder) -> int:
+    """Move the open position with the lowest estimate to the closed list, and return it."""
     frontier, tally, best = finder.frontier, finder.tally, 0
     for index in range(1, tally.open):
         if finder.nodes[frontier[index]].estimate < finder.nodes[frontier[best]].estimate:

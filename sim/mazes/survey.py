@@ -20,6 +20,8 @@ class Flaw(Exception):
 
 
 class Cage(NamedTuple):
+    """Where the ghosts' cage is, in pixels."""
+
     door: Point  # just above the gate
     inside_y: int
     left: int  # ghosts pace between these two x
@@ -27,6 +29,8 @@ class Cage(NamedTuple):
 
 
 class Survey(NamedTuple):
+    """What exploring a layout has found."""
+
     reachable: Array  # bool[y // STEP, x // STEP]
     depth: int  # ticks from the start to the farthest position
     cage: Cage | None
@@ -55,6 +59,7 @@ def _flaw_at(point: Point, problem: str) -> Flaw:
 
 
 def _free_positions(layout: Layout) -> Array:
+    """Where a sprite fits, as bool[y // STEP, x // STEP]. It may stick out at the right, but not at the bottom."""
     half_tiles = layout.tiles(WALL + GATE).repeat(2, axis=0).repeat(2, axis=1)
     open_sided = np.pad(half_tiles, ((0, 0), (0, 3)), constant_values=False)
     floored = np.pad(open_sided, ((0, 3), (0, 0)), constant_values=True)
@@ -62,6 +67,7 @@ def _free_positions(layout: Layout) -> Array:
 
 
 def _flood(free: Array, x: int, y: int) -> tuple[Array, int]:
+    """The positions that can be reached from one, and the ticks to the farthest."""
     unseen = {(x, y) for y, x in np.argwhere(free).tolist()} - {(x, y)}
     reachable, frontier, depth = np.zeros_like(free), {(x, y)}, -1
     while frontier:

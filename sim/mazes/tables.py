@@ -19,6 +19,7 @@ from sim.mazes.survey import survey
 MAX_GHOSTS = 4
 NOTHING = 0
 
+# A position is a place where a sprite can be, and its spot is the record of what is there.
 SPOT = fields(
     x="i2",  # pixels
     y="i2",
@@ -34,6 +35,7 @@ SPOT = fields(
     covered="9u2",  # the dots on any tile that it touches; the first `reach` are real
     reach="u1",
 )
+# A board is one layout's part of a maze.
 BOARD = fields(
     start="u4",  # position
     first="u4",  # its positions are first .. first + positions - 1
@@ -45,6 +47,7 @@ BOARD = fields(
     ceiling="i4",
 )
 FOOD = fields(column="i2", row="i2")
+# Where one ghost waits, and its way in and out.
 HOME = fields(
     door="u4",  # the position where a ghost enters and leaves play
     door_x="i2",  # pixels
@@ -58,6 +61,11 @@ HOME = fields(
 
 
 class Maze(NamedTuple):
+    """One or more layouts compiled to look-up tables, which is the form that a Pac-Man game is played on.
+
+    A board is the part that comes from one `Layout`. Episodes or levels take turns on the boards.
+    """
+
     spots: Array  # SPOT[position]
     boards: Array  # BOARD[board]
     foods: Array  # FOOD[board, food]
@@ -66,6 +74,7 @@ class Maze(NamedTuple):
 
 
 def compile_maze(layouts: Sequence[Layout]) -> Maze:
+    """A maze with a board for each layout."""
     count = len(layouts)
     boards, homes = np.zeros(count, BOARD), np.zeros((count, MAX_GHOSTS), HOME)
     tiles = [_food_tiles(layout) for layout in layouts]
@@ -97,11 +106,13 @@ def compile_maze(layouts: Sequence[Layout]) -> Maze:
 
 
 def _food_tiles(layout: Layout) -> list[tuple[int, int]]:
+    """The (column, row) of each food, in the order of their numbers."""
     pellets = [(x // TILE, y // TILE) for x, y in layout.pellets]
     return pellets + [(column, row) for row, column in np.argwhere(layout.tiles(DOT)).tolist()]
 
 
 def _spots(layout: Layout, food: list[tuple[int, int]], numbers: Array, board: int) -> Array:
+    """One board's SPOT records. `numbers` has the position at each [y // STEP, x // STEP], or -1."""
     ys, xs = np.nonzero(numbers >= 0)
     spots = np.zeros(len(xs), SPOT)
     spots["x"], spots["y"], spots["column"], spots["row"] = xs * STEP, ys * STEP, xs // 2, ys // 2
@@ -127,6 +138,7 @@ def _spots(layout: Layout, food: list[tuple[int, int]], numbers: Array, board: i
 
 
 def _homes(layout: Layout, numbers: Array) -> list[tuple[int, ...]]:
+    """Each ghost's HOME record: in the cage, or else at the marks in turn."""
     if cage := survey(layout).cage:
         (x, y), room = cage.door, cage.right - cage.left
         starts = [cage.left + 2 * (room * ghost // (2 * (MAX_GHOSTS - 1))) for ghost in range(MAX_GHOSTS)]
@@ -142,7 +154,7 @@ def _homes(layout: Layout, numbers: Array) -> list[tuple[int, ...]]:
 
 
 def food_grids(maze: Maze) -> tuple[Array, Array]:
-    """uint16[board, row, column], twice: the dot on each tile, and the pellet whose position is there."""
+    """The dot on each tile, and the pellet whose top left is there, as two uint16[board, row, column]. 0 is none."""
     dots, pellets = np.zeros((2, *maze.walls.shape), np.uint16)
     for index, board in enumerate(maze.boards):
         for grid, foods in (

@@ -12,7 +12,10 @@ CRAWL = 2  # pixels a tick, on the timer; on a schedule they move a whole STEP
 
 @rule
 def cage_ghosts(world: World, game: Game) -> None:
-    """On a schedule, the first is out after `release_ticks` and each later one half that after it."""
+    """Put all ghosts in the cage, and start the wait for their release.
+
+    On a schedule, the first is out after `release_ticks` and each later one half that after it.
+    """
     wait = world.rules.release_ticks
     game.status.next_release = NEVER if world.rules.on_schedule else game.status.tick + wait
     for index in range(len(game.ghosts)):
@@ -21,6 +24,7 @@ def cage_ghosts(world: World, game: Game) -> None:
 
 @rule
 def cage_ghost(world: World, game: Game, index: int, wait: int) -> None:
+    """Put a ghost at its place in the cage. On a schedule, it is due in the maze after `wait` ticks."""
     ghost, home = game.ghosts[index], world.maze.homes[game.status.board, index]
     ghost.position, ghost.x, ghost.y = home.door, home.start_x, home.inside_y
     ghost.mode, ghost.heading, ghost.credit = Mode.CAGED, RIGHT, 0
@@ -30,13 +34,14 @@ def cage_ghost(world: World, game: Game, index: int, wait: int) -> None:
 
 @rule
 def ticks_to_door(world: World, ghost: Record, home: Record) -> int:
+    """The ticks that a ghost in the cage needs to reach its door, once it is leaving."""
     pace = STEP if world.rules.on_schedule else CRAWL
     return (abs(ghost.x - home.door_x) + pace - 1) // pace + (ghost.y - home.door_y) // pace
 
 
 @rule
 def leave_if_due(world: World, game: Game, ghost: Record, home: Record) -> None:
-    """Set out in time to be in the maze on the tick that the schedule gives."""
+    """Have a caged ghost set out in time to be in the maze on the tick that the schedule gives."""
     is_due = ghost.due - game.status.tick <= ticks_to_door(world, ghost, home) + 2  # its next pace may cost one
     if is_due and not home.walled_off:
         ghost.mode = Mode.LEAVING
@@ -73,6 +78,7 @@ def pass_door(world: World, game: Game, ghost: Record, home: Record) -> None:
 
 @rule
 def pace_cage(ghost: Record, home: Record) -> None:
+    """Move a waiting ghost to and fro in the cage."""
     if ghost.x == (home.right if ghost.heading == RIGHT else home.left):
         ghost.heading = LEFT if ghost.heading == RIGHT else RIGHT
     ghost.x = min(max(ghost.x + (CRAWL if ghost.heading == RIGHT else -CRAWL), home.left), home.right)
@@ -80,6 +86,7 @@ def pace_cage(ghost: Record, home: Record) -> None:
 
 @rule
 def crawl_through_gate(world: World, ghost: Record, home: Record) -> None:
+    """Move a ghost on its way through the gate: down if it is entering, or else across to the door and up."""
     pace = STEP if world.rules.on_schedule else CRAWL
     if ghost.mode == Mode.ENTERING:
         ghost.y += CRAWL

@@ -23,7 +23,7 @@ class Blind(NamedTuple):
 
 
 class Driver:
-    """`inputs` holds the encoder's inputs after each call."""
+    """Plays a game a tick at a time. `inputs` holds the encoder's inputs after each call."""
 
     def __init__(self, world: World, encoder: Any = None) -> None:
         self._set_up(world, new_observer(world, encoder or Blind()))
@@ -35,7 +35,7 @@ class Driver:
         self._play = direct(_play, self._box, 0, 0, 0)
 
     def __getstate__(self) -> tuple[Any, ...]:
-        """A box cannot be copied, and a copied game's parts would no longer lie in one buffer."""
+        """The state to copy, with the game as bytes: a box cannot be copied, nor would a copied game be one buffer."""
         return self.world, self.observer, self.game.memory, self.game.meals
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
@@ -44,14 +44,17 @@ class Driver:
         self.game.memory[:], self.game.meals[:] = memory, meals
 
     def reset(self, seed: int, board: int = 0) -> Report:
+        """Start an episode on a board."""
         return self._play(self._box, _RESET, board, seed)
 
     def step(self, request: int) -> Report:
+        """Play one tick, in which Pac-Man requests a direction."""
         return self._play(self._box, request, 0, 0)
 
 
 @allocating_kernel
 def _play(box: Any, request: int, board: int, seed: int) -> Report:
+    """Play a tick, or with `_RESET` start an episode; then fill the observer's inputs."""
     world, game, observer = box.contents
     if request == _RESET:
         start(world, game, board, seed)

@@ -37,15 +37,19 @@ class Agent(Protocol):
 
 
 class Outcomes(NamedTuple):
+    """How each genome's episodes went. An agent that is no population counts as one genome."""
+
     status: Array  # STATUS[genome, episode], at the end
     food: Array  # uint8[genome, episode, food]: what was left
     actions: Array  # uint8[genome, episode, tick]
 
     def actions_as_text(self, genome: int, episode: int, ticks: int) -> str:
+        """The first `ticks` requests of an episode, with a letter for each."""
         return self.actions[genome, episode, :ticks].tobytes().translate(_LETTERS).decode()
 
 
 def new_outcomes(world: World, genomes: int, episodes: int) -> Outcomes:
+    """Room for the outcomes of so many genomes and episodes, which `play_genomes` fills."""
     return Outcomes(
         np.zeros((genomes, episodes), STATUS),
         np.empty((genomes, episodes, world.maze.foods.shape[1]), np.uint8),
@@ -54,7 +58,7 @@ def new_outcomes(world: World, genomes: int, episodes: int) -> Outcomes:
 
 
 def draw_episode_seeds(world: World, run_seed: int, purpose: Purpose, count: int, batch: int = 0) -> Array:
-    """Episodes that take turns on the maze's boards."""
+    """The seed and the board of each of `count` episodes, which take turns on the maze's boards."""
     episode_seeds = np.zeros(count, EPISODE_SEED)
     episode_seeds["seed"] = draw_seeds(run_seed, purpose, count, batch)
     episode_seeds["board"] = np.arange(count) % world.openings
@@ -62,7 +66,7 @@ def draw_episode_seeds(world: World, run_seed: int, purpose: Purpose, count: int
 
 
 def play(agent: Any, world: World, episode_seeds: Array) -> Outcomes:
-    """One agent's episodes."""
+    """Play one agent's episodes."""
     outcomes = new_outcomes(world, 1, len(episode_seeds))
     play_genomes(agent, world, world.new_game(), episode_seeds, outcomes, np.zeros(1, np.int64))
     return outcomes
@@ -72,7 +76,7 @@ def play(agent: Any, world: World, episode_seeds: Array) -> Outcomes:
 def play_genomes(
     agent: Any, world: World, game: Game, episode_seeds: Array, outcomes: Outcomes, genomes: Array
 ) -> None:
-    """Each of the genomes plays every episode, and fills its part of `outcomes`."""
+    """Play every episode with each of the genomes, and fill their part of `outcomes`."""
     for genome in genomes:
         agent.load_genome(genome)
         for episode in range(len(episode_seeds)):
@@ -105,6 +109,7 @@ def consult(agent: Any, world: World, game: Game, seed: int) -> int:
 
 @rule
 def tally_stacking(game: Game) -> None:
+    """Count this tick in `pack_ticks` if two ghosts hunt, and in `stacked_ticks` if two hunting ones overlap."""
     pack = stacked = False
     for index in range(1, len(game.ghosts)):
         ghost = game.ghosts[index]

@@ -25,6 +25,7 @@ BOX = 24  # pixels apart on each axis, at most
 
 @rule
 def start(world: World, game: Game, board: int, seed: int) -> None:
+    """Set a game up for a new episode on a board."""
     game.memory[:] = 0
     seed_game(game.status, seed)
     game.status.first_death = NEVER
@@ -33,6 +34,7 @@ def start(world: World, game: Game, board: int, seed: int) -> None:
 
 @rule
 def start_level(world: World, game: Game, board: int) -> None:
+    """Fill a board with food, set the level's blue time, and start a life there."""
     status, foods = game.status, world.maze.boards[board].foods
     status.board, status.eaten, status.level_start = board, 0, status.tick
     status.blue_ticks = max(round(world.rules.blue_ticks * world.rules.blue_decay**status.level), 1)
@@ -42,6 +44,7 @@ def start_level(world: World, game: Game, board: int) -> None:
 
 @rule
 def start_life(world: World, game: Game) -> None:
+    """Put Pac-Man on his start and the ghosts in the cage, and restart the stall clocks."""
     game.pacman.position, game.pacman.heading = world.maze.boards[game.status.board].start, STILL
     game.status.last_move = game.status.last_points = game.status.tick
     game.status.blue_ends = NEVER
@@ -50,6 +53,7 @@ def start_life(world: World, game: Game) -> None:
 
 @rule
 def advance(world: World, game: Game, request: int) -> None:
+    """Play one tick, in which Pac-Man requests a direction."""
     run_clock(world, game)
     move_pacman(world, game, request)
     for index in range(len(game.ghosts)):
@@ -64,6 +68,7 @@ def advance(world: World, game: Game, request: int) -> None:
 
 @rule
 def run_clock(world: World, game: Game) -> None:
+    """Count the tick. Blue time may end, a ghost may be released, and by chance the ghosts may reverse."""
     game.status.tick += 1
     if game.status.tick == game.status.blue_ends:
         recolour(game, Mode.BLUE, Mode.HUNTING)
@@ -75,12 +80,14 @@ def run_clock(world: World, game: Game) -> None:
 
 @rule
 def reverse_ghosts(game: Game) -> None:
+    """Have each hunting or blue ghost turn round at its next step."""
     for index in range(len(game.ghosts)):
         game.ghosts[index].reverses = game.ghosts[index].mode >= Mode.HUNTING
 
 
 @rule
 def recolour(game: Game, old: Mode, new: Mode) -> None:
+    """Put each ghost that is in one mode into another."""
     for index in range(len(game.ghosts)):
         if game.ghosts[index].mode == old:
             game.ghosts[index].mode = new
@@ -88,7 +95,7 @@ def recolour(game: Game, old: Mode, new: Mode) -> None:
 
 @rule
 def move_pacman(world: World, game: Game, request: int) -> None:
-    """He takes the step that he asks for, or else repeats his last one, or else stays."""
+    """Move Pac-Man. He takes the step that he asks for, or else repeats his last one, or else stays."""
     pacman = game.pacman
     spot = world.maze.spots[pacman.position]
     direction = request if has(spot.exits, request) else pacman.heading
@@ -101,6 +108,7 @@ def move_pacman(world: World, game: Game, request: int) -> None:
 
 @rule
 def move_ghost(world: World, game: Game, index: int) -> None:
+    """Move a ghost in the cage, through the gate or in the maze, where the brain picks if there is a choice."""
     ghost, home = game.ghosts[index], world.maze.homes[game.status.board, index]
     if Mode.CAGED < ghost.mode < Mode.HUNTING:
         pass_door(world, game, ghost, home)
@@ -131,7 +139,7 @@ def ghost_ways(world: World, ghost: Record) -> int:
 
 @rule
 def keeps_pace(world: World, ghost: Record) -> bool:
-    """Whether a ghost in the maze steps on this tick."""
+    """Add a tick's speed to a ghost's credit, and tell whether that pays for a step."""
     ghost.credit += world.rules.ghost_speed * (world.rules.blue_speed if ghost.mode == Mode.BLUE else np.float32(1))
     if ghost.credit < 1:
         return False
@@ -141,13 +149,15 @@ def keeps_pace(world: World, ghost: Record) -> bool:
 
 @rule
 def dot_in_block(game: Game, spot: Record) -> bool:
+    """Whether a dot is left in the 2 x 2 tiles of a sprite at this spot."""
     food = game.food
+    # No branches: this runs on every tick, and which tile has a dot is hard to predict.
     return food[spot.block[0]] | food[spot.block[1]] | food[spot.block[2]] | food[spot.block[3]] != 0
 
 
 @rule
 def eat_dots(game: Game, spot: Record) -> None:
-    """A dot in his block makes him eat every dot that he touches."""
+    """Eat every dot that Pac-Man touches, if one is in his block."""
     if dot_in_block(game, spot):
         for index in range(spot.reach):
             if game.food[spot.covered[index]]:
@@ -156,6 +166,7 @@ def eat_dots(game: Game, spot: Record) -> None:
 
 @rule
 def eat(game: Game, food: int, points: int) -> None:
+    """Take a dot or a pellet off the board, and score it."""
     game.food[food] = 0
     game.meals[game.status.eaten] = food
     game.status.eaten += 1
@@ -165,12 +176,14 @@ def eat(game: Game, food: int, points: int) -> None:
 
 @rule
 def award(game: Game, points: int) -> None:
+    """Add points to the score, and restart the count of ticks without points."""
     game.status.score += points
     game.status.last_points = game.status.tick
 
 
 @rule
 def eat_pellet(world: World, game: Game, pellet: int) -> None:
+    """Eat a pellet: blue time starts afresh, and the hunting ghosts turn blue."""
     eat(game, pellet, PELLET_POINTS)
     game.status.blue_ends = game.status.tick + game.status.blue_ticks
     game.status.ghost_points = FIRST_GHOST_POINTS
@@ -198,8 +211,9 @@ def meet_ghosts(world: World, game: Game) -> bool:
 
 @rule
 def touches(world: World, pacman: int, ghost: int) -> bool:
-    """Whether the two are in contact at these positions."""
+    """Whether Pac-Man and a ghost are in contact at these positions."""
     his, its = world.maze.spots[pacman], world.maze.spots[ghost]
+    # `&` and `|` do not branch, as `and` and `or` would for each ghost on every tick.
     if world.rules.box_contact:
         return (abs(his.x - its.x) <= BOX) & (abs(his.y - its.y) <= BOX)
     ahead = his.next
@@ -208,6 +222,7 @@ def touches(world: World, pacman: int, ghost: int) -> bool:
 
 @rule
 def eat_ghost(world: World, game: Game, index: int) -> None:
+    """Eat a blue ghost, which doubles the next one's points. It walks home, or on a schedule is caged at once."""
     game.ghosts[index].mode = Mode.DEAD
     if world.rules.on_schedule:
         cage_ghost(world, game, index, world.rules.release_ticks)
@@ -218,13 +233,13 @@ def eat_ghost(world: World, game: Game, index: int) -> None:
 
 @rule
 def lives_left(world: World, game: Game) -> int:
-    """Counting the one that he is playing."""
+    """Pac-Man's lives, counting the one that he is playing."""
     return world.rules.lives + (0 < world.rules.extra_life_score <= game.status.score) - game.status.deaths
 
 
 @rule
 def ticks_left(world: World, game: Game) -> int:
-    """On this level."""
+    """The ticks until this level's time runs out."""
     return world.rules.max_ticks - (game.status.tick - game.status.level_start)
 
 

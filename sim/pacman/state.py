@@ -11,6 +11,8 @@ NEVER = -1  # as a tick
 
 
 class Mode(IntEnum):
+    """What a ghost is doing. The order matters: from DEAD on it is in the maze, and from HUNTING on it can be met."""
+
     CAGED = 0
     LEAVING = 1
     ENTERING = 2
@@ -20,6 +22,8 @@ class Mode(IntEnum):
 
 
 class End(IntEnum):
+    """Why an episode ended, or PLAYING until it has."""
+
     PLAYING = 0
     STALL = 1
     SCORE_STALL = 2
@@ -71,6 +75,8 @@ STATUS = fields(
 
 
 class Game(NamedTuple):
+    """The state of a Pac-Man episode."""
+
     status: Record
     pacman: Record
     ghosts: Array  # GHOST[ghost]
@@ -80,5 +86,6 @@ class Game(NamedTuple):
 
 
 def new_game(ghosts: int, foods: int) -> Game:
+    """A blank game, for `start` to fill."""
     status, pacman, pack, food, memory = one_buffer((STATUS, 1), (PACMAN, 1), (GHOST, ghosts), ("u1", foods))
     return Game(status[0], pacman[0], pack, food, memory, np.zeros(foods, np.uint16))

@@ -26,6 +26,8 @@ THREAT = fields(
 
 
 class ThreatMap(NamedTuple):
+    """The ghosts that threaten Pac-Man as of the last `scan`, and the tables that tell how soon they can arrive."""
+
     distances: Array  # int16[position, other.local]
     corridors: Array  # CORRIDOR[position, direction]
     catch_radius: int  # steps within which a chaser has him: with a box for contact, it does at the next corner
@@ -34,6 +36,7 @@ class ThreatMap(NamedTuple):
 
 
 def new_threat_map(world: World) -> ThreatMap:
+    """A threat map for a world, with no threats listed yet."""
     catch_radius = 2 * BOX // STEP if world.rules.box_contact else 1
     threats, found = np.zeros(MAX_GHOSTS, THREAT), new_record(fields(threats="i4"))
     return ThreatMap(position_distances(world.maze), corridors_of(world.maze), catch_radius, threats, found)
@@ -41,6 +44,7 @@ def new_threat_map(world: World) -> ThreatMap:
 
 @rule
 def blue_left(game: Game) -> int:
+    """The ticks of blue time that are left; 0 or less if there are none."""
     return game.status.blue_ends - game.status.tick
 
 

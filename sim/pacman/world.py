@@ -97,11 +97,12 @@ class World(NamedTuple):
     brain: Any  # a `Brain`
 
     def new_game(self) -> Game:
+        """A blank game that fits this world."""
         return new_game(self.rules.ghosts, self.maze.foods.shape[1])
 
     @property
     def openings(self) -> int:
-        """The boards that episodes take turns to start on. With levels, it is the levels that take turns."""
+        """How many boards episodes take turns to start on. With levels it is 1, since the levels take turns."""
         return 1 if self.rules.levels > 1 else len(self.maze.boards)
 
     def ceiling(self, opening: int) -> int:
@@ -156,7 +157,7 @@ def build_world(layouts: Sequence[Layout], rules: Rules, ghosts: Ghosts) -> Worl
 
 
 def default_limits(layout: Layout) -> tuple[int, int]:
-    """Ticks in all, and without points: AIPac's on a maze no larger than its own, else enough to clear it."""
+    """The time limit and the limit on ticks without points: AIPac's, or on a larger maze enough to clear it."""
     if layout.width * layout.height <= AIPAC_AREA and not layout.from_cells:
         return AIPAC_TICKS, AIPAC_STALL
     # Walking round a spanning tree visits every position, and no two are more than twice the depth apart.

@@ -18,6 +18,8 @@ VERSION = 1
 
 @implements(Brain)
 class AipacGhosts(NamedTuple):
+    """Ghosts that aim at Pac-Man some of the time, and else go at random."""
+
     aim_tenths: int = 5  # how often ghost 0 aims; each later ghost aims a tenth more often
 
     def choose_way(self, world: World, game: Game, index: int, ways: int) -> int:
@@ -29,7 +31,7 @@ class AipacGhosts(NamedTuple):
         return _draw(game.status, ways, 10 - tenths, 1 << aim, 4 * tenths)
 
     def on_pellet(self, world: World, game: Game, index: int) -> None:
-        """A dead ghost that has just turned into the gate decides afresh, and may walk on."""
+        """Have a dead ghost that has just turned into the gate decide afresh. It may walk on."""
         ghost = game.ghosts[index]
         if ghost.mode == Mode.ENTERING and ghost.y == world.maze.homes[game.status.board, index].door_y:
             ghost.heading = _drift_home(world, game, index, world.maze.spots[ghost.position].exits | 1 << DOWN)
@@ -41,7 +43,7 @@ class AipacGhosts(NamedTuple):
 
 @rule
 def _aim(ghost: Record, pacman: Record) -> int:
-    """Along the larger gap. As in the original, a blue ghost flees only sideways."""
+    """The direction along a ghost's larger gap to Pac-Man. As in the original, a blue ghost flees only sideways."""
     dx, dy = pacman.x - ghost.x, pacman.y - ghost.y
     if abs(dx) > abs(dy):
         return RIGHT if (dx > 0) != (ghost.mode == Mode.BLUE) else LEFT
@@ -50,6 +52,7 @@ def _aim(ghost: Record, pacman: Record) -> int:
 
 @rule
 def _drift_home(world: World, game: Game, index: int, exits: int) -> int:
+    """Draw a dead ghost's direction, favouring those towards the cage."""
     ghost, home = game.ghosts[index], world.maze.homes[game.status.board, index]
     vertical = DOWN if ghost.y < home.inside_y else UP
     horizontal = RIGHT if ghost.x <= home.door_x else LEFT
@@ -58,7 +61,7 @@ def _drift_home(world: World, game: Game, index: int, exits: int) -> int:
 
 @rule
 def _draw(stream: Record, exits: int, weight: int, favoured: int, bonus: int) -> int:
-    """One of the exits. Each has `weight`, and a favoured one `bonus` more."""
+    """Draw one of the exits. Each has `weight`, and a favoured one `bonus` more."""
     up = has(exits, UP) * (weight + bonus * has(favoured, UP))
     down = up + has(exits, DOWN) * (weight + bonus * has(favoured, DOWN))
     left = down + has(exits, LEFT) * (weight + bonus * has(favoured, LEFT))
@@ -68,4 +71,5 @@ def _draw(stream: Record, exits: int, weight: int, favoured: int, bonus: int) ->
 
 
 def build(options: Ghosts, maze: Maze) -> AipacGhosts:
+    """The brain of AIPac's ghosts."""
     return AipacGhosts()

@@ -15,6 +15,8 @@ VERSION = 1
 
 @implements(Brain)
 class ShortestPaths(NamedTuple):
+    """Ghosts that each steer by a table of maze distances, with no regard for the others."""
+
     distances: Array  # int16[position, other.local]; A* finds the same lengths, but this is a look-up
 
     def choose_way(self, world: World, game: Game, index: int, ways: int) -> int:
@@ -28,4 +30,5 @@ class ShortestPaths(NamedTuple):
 
 
 def build(options: Ghosts, maze: Maze) -> ShortestPaths:
+    """The brain, with this maze's table of distances."""
     return ShortestPaths(position_distances(maze))

@@ -15,6 +15,8 @@ VERSION = 1
 
 @implements(Brain)
 class GreedyGhosts(NamedTuple):
+    """Ghosts that hunt along their larger gap to Pac-Man, and never turn back while they do."""
+
     paths: astar.ShortestPaths
 
     def choose_way(self, world: World, game: Game, index: int, ways: int) -> int:
@@ -31,4 +33,5 @@ class GreedyGhosts(NamedTuple):
 
 
 def build(options: Ghosts, maze: Maze) -> GreedyGhosts:
+    """The brain, with shortest paths for blue and dead ghosts."""
     return GreedyGhosts(astar.build(options, maze))

@@ -8,5 +8,5 @@ VERSION = 1
 
 
 def build(options: Ghosts, maze: Maze) -> AipacGhosts:
-    """A brain that is never asked. With that of the usual ghosts, both share their compiled code."""
+    """A brain that is never asked. It is that of the usual ghosts, so that both share their compiled code."""
     return AipacGhosts()

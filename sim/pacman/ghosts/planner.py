@@ -18,6 +18,8 @@ NO_PATH = -1
 
 @implements(Brain)
 class Planner(NamedTuple):
+    """Ghosts that hunt by A*, each avoiding the paths of those that are nearer to Pac-Man."""
+
     model: astar.ShortestPaths  # for blue and dead ghosts, and for a search to simulate
     finder: Pathfinder
 
@@ -51,6 +53,7 @@ class Planner(NamedTuple):
 
 @rule
 def _plan(finder: Pathfinder, world: World, game: Game, index: int) -> int:
+    """Find and claim a ghost's path to Pac-Man, and return its first direction or NO_PATH."""
     start, goal, maze = game.ghosts[index].position, game.pacman.position, world.maze
     ways = ghost_ways(world, game.ghosts[index])
     if start == goal or not find_path(finder, maze, start, ways, goal, len(maze.spots)):
@@ -59,4 +62,5 @@ def _plan(finder: Pathfinder, world: World, game: Game, index: int) -> int:
 
 
 def build(options: Ghosts, maze: Maze) -> Planner:
+    """The brain, with a pathfinder for this maze."""
     return Planner(astar.build(options, maze), new_pathfinder(maze))

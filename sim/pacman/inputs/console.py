@@ -22,6 +22,8 @@ SCALED_PELLET, SCALED_GHOST = 2.0, 4.0  # still unlike a dot's 1 and a wall's -1
 
 @implements(Encoder)
 class Console(NamedTuple):
+    """The encoder with an input for each tile of the board, in each layer."""
+
     size: int
     width: int  # tiles in a layer's row
     flat: bool
@@ -99,6 +101,7 @@ def _emit_food(console: Console, tile: int, sign: float, signals: Signals) -> No
 
 @rule
 def _is_marked(signals: Signals, first: int, slot: int) -> bool:
+    """Whether a slot is among the signals from `first` on."""
     for index in range(first, signals.cursor.length):
         if signals.slots[index] == slot:
             return True
@@ -106,6 +109,7 @@ def _is_marked(signals: Signals, first: int, slot: int) -> bool:
 
 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Console:
+    """The Console encoder. A board smaller than the frame lies at its top left, and a larger one is refused."""
     maze = world.maze
     boards, height, width = maze.walls.shape
     if width > frame.width or height > frame.height:

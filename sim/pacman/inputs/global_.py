@@ -31,7 +31,7 @@ READS = (
 
 
 class SpriteSlots(NamedTuple):
-    """Like sprites in a row, each with its tile, its state, or both."""
+    """The slots of a row of like sprites, such as the ghosts. Each has its tile, its state, or both."""
 
     slot: int
     sprites: int
@@ -41,6 +41,8 @@ class SpriteSlots(NamedTuple):
 
 @implements(Encoder)
 class Global(NamedTuple):
+    """The encoder of the sprites' tiles, the blocked directions and the dots on each side of Pac-Man."""
+
     size: int
     ghosts: SpriteSlots
     pellets: SpriteSlots
@@ -117,7 +119,7 @@ def _emit_sprite(slots: SpriteSlots, index: int, column: float, row: float, stat
 
 @rule
 def _emit_dot_counts(encoder: Global, spot: Record, signals: Signals) -> None:
-    """The rows and columns that Pac-Man covers count on both sides of him."""
+    """Emit the dots on each side of Pac-Man, and the side with most. The lines that he covers count on both sides."""
     last_row, last_column = (spot.y + 2 * TILE - 1) // TILE, (spot.x + 2 * TILE - 1) // TILE
     before = encoder.before
     up, down = before[0, last_row + 1], before[0, -1] - before[0, spot.row]
@@ -137,6 +139,7 @@ def idle(inputs: Inputs, has_pellets: bool) -> dict[str, str]:
 
 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Global:
+    """The Global encoder, with slots for the inputs that are switched on."""
     maze = world.maze
     size = 0
 

@@ -12,6 +12,8 @@ from sim.pacman.world import World
 
 
 class Observer(NamedTuple):
+    """An encoder, and the buffers in which its signals add up to dense inputs."""
+
     encoder: Any
     signals: Signals
     lasting: Array  # float32[slot]
@@ -19,13 +21,14 @@ class Observer(NamedTuple):
 
 
 def new_observer(world: World, encoder: Any) -> Observer:
+    """An observer for an encoder, with all inputs zero."""
     inputs = np.zeros((4 if is_directed(encoder) else 1, encoder.size), np.float32)
     return Observer(encoder, new_signals(world, encoder), inputs[0].copy(), inputs)
 
 
 @rule
 def observe(observer: Observer, world: World, game: Game) -> None:
-    """Call this after every tick."""
+    """Bring `observer.inputs` up to date with the game. Call it at the start and after every tick."""
     encoder, signals = observer.encoder, observer.signals
     if game.status.tick == game.status.level_start:
         observer.lasting[:] = 0
@@ -44,7 +47,7 @@ def observe(observer: Observer, world: World, game: Game) -> None:
 
 @rule
 def _observe_directions(observer: Observer, world: World, game: Game) -> None:
-    """View 0 holds what they share, so it is done last. A blocked direction's view is all zeros."""
+    """Fill each direction's view, or zero it if it is blocked. View 0 holds what they share, so it is done last."""
     for direction in range(3, -1, -1):
         is_free = has(world.maze.spots[game.pacman.position].exits, direction)
         for slot in range(len(observer.lasting)):
@@ -56,6 +59,7 @@ def _observe_directions(observer: Observer, world: World, game: Game) -> None:
 
 @rule
 def _scatter(signals: Signals, inputs: Array) -> None:
+    """Add the signals to `inputs`, and empty their list."""
     for index in range(signals.cursor.length):
         inputs[signals.slots[index]] += signals.values[index]
     signals.cursor.length = 0

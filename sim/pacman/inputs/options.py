@@ -58,5 +58,6 @@ class Frame(Settings, frozen=True):
 
 
 def frame_of(world: World) -> Frame:
+    """The smallest frame that holds all of a world's boards and ghosts."""
     width, height, pellets = (int(world.maze.boards[name].max()) for name in ("width", "height", "pellets"))
     return Frame(width, height, pellets, int(world.rules.ghosts))

@@ -29,7 +29,7 @@ HORIZON = 36  # ticks within which a ghost is a threat
 
 
 class Sensor(IntEnum):
-    """docs/encodings.md defines each."""
+    """The slot of each sensor. docs/encodings.md defines them."""
 
     FOOD_LEFT = 0
     REVERSES = auto()
@@ -79,6 +79,8 @@ MOMENT = fields(
 
 @implements(Encoder)
 class Sensors(NamedTuple):
+    """The encoder that describes one free direction at a time, by maze distances to food and ghosts."""
+
     size: int
     dots: Array  # int16[position, food]: distances, going round pellets
     foods: Array  # the same, going straight
@@ -149,17 +151,19 @@ class Sensors(NamedTuple):
 
 @rule
 def _nearness(ticks: int, reach: int) -> float:
-    """1 at 0 ticks or fewer, falling to 0 at `reach`."""
+    """How near something is: 1 at 0 ticks or fewer, falling to 0 at `reach`."""
     return min(max(1 - ticks * (1 / reach), 0.0), 1.0)
 
 
 @rule
 def _nearest_pellet(sensors: Sensors, world: World, game: Game, position: int) -> int:
+    """The ticks from a position to the nearest pellet that is left, or FAR."""
     return nearest_food(sensors.foods[position], game.food, 1, world.maze.boards[game.status.board].pellets)
 
 
 @rule
 def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
+    """Scan for threats, and fill the moment's `hunters`, `lure`, `refuge` and `danger`."""
     moment, threat_map, here = sensors.moment, sensors.threat_map, game.pacman.position
     scan(threat_map, world, game, HORIZON)
     pellet = here
@@ -178,6 +182,7 @@ def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
 
 @rule
 def _corridor_sensors(sensors: Sensors, world: World, game: Game, direction: int, signals: Signals) -> None:
+    """Emit the sensors of the dots in a direction's corridor, and beyond it."""
     position, board = game.pacman.position, world.maze.boards[game.status.board]
     length, first, meals = sensors.threat_map.corridors[position, direction].length, FAR, 0
     for ticks in range(length):
@@ -194,6 +199,7 @@ def _corridor_sensors(sensors: Sensors, world: World, game: Game, direction: int
 
 @rule
 def _pellet_sensors(moment: Record, game: Game, signals: Signals) -> None:
+    """Emit the sensors of hunters and pellets, for a direction that leads towards the nearest pellet."""
     emit(signals, Sensor.TO_PELLET_HUNTED, (moment.hunters / 3) ** 2)
     emit(signals, Sensor.TO_REFUGE_FROM_TWO, moment.refuge and moment.hunters >= 2)
     emit(signals, Sensor.TO_REFUGE_FROM_THREE, moment.refuge and moment.hunters >= 3)
@@ -206,6 +212,7 @@ def _pellet_sensors(moment: Record, game: Game, signals: Signals) -> None:
 
 @rule
 def _threat_sensors(threat_map: ThreatMap, world: World, game: Game, direction: int, signals: Signals) -> None:
+    """Emit the sensors of how soon Pac-Man could be caught in a direction."""
     here = game.pacman.position
     next_step = margin(threat_map, world.maze.spots[here].next[direction], 1)
     safe = safe_ticks(threat_map, world, here, direction)
@@ -218,6 +225,7 @@ def _threat_sensors(threat_map: ThreatMap, world: World, game: Game, direction: 
 
 @rule
 def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, signals: Signals) -> None:
+    """Emit the sensors of what a step to `ahead` gains on the hunters, and on the blue ghosts that are in reach."""
     here, spots, distances = game.pacman.position, world.maze.spots, threat_map.distances
     nearest, to_nearest, to_near, to_coming, to_catch, in_line, to_hunters = FAR, 0, 0.0, 0.0, 0.0, 0.0, 0.0
     for index in range(len(game.ghosts)):
@@ -246,6 +254,7 @@ def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, 
 
 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Sensors:
+    """The Sensors encoder, with this maze's tables of distances."""
     maze, numbers = world.maze, np.arange(world.maze.foods.shape[1])
     is_pellet = (numbers > 0) & (numbers <= maze.boards["pellets"][:, None])
     return Sensors(

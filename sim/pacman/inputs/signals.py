@@ -20,12 +20,15 @@ SIGN = np.array([(mode == Mode.BLUE) - (mode == Mode.HUNTING) for mode in Mode],
 
 
 class Signals(NamedTuple):
+    """A list of (slot, value) that an encoder has emitted. `cursor.length` is how many there are."""
+
     slots: Array  # uint32
     values: Array  # float32
     cursor: Record
 
 
 def new_signals(world: World, encoder: Any) -> Signals:
+    """An empty list, with room for all that the encoder can emit at once."""
     # Each meal may be reported on its own, and takes back at most a pellet's tiles.
     room = encoder.size + 8 * world.maze.foods.shape[1] + 64
     cursor = new_record(fields(length="u4", meals_seen="i4"))
@@ -34,6 +37,7 @@ def new_signals(world: World, encoder: Any) -> Signals:
 
 @rule
 def emit(signals: Signals, slot: int, value: float) -> None:
+    """Append a value for a slot, unless it is zero."""
     length = signals.cursor.length
     signals.slots[length], signals.values[length] = slot, value
     signals.cursor.length = length + (value != 0)
@@ -72,19 +76,20 @@ def bounds_of(encoder: Encoder, world: World) -> Array:
 
 
 def is_directed(encoder: Encoder) -> bool:
-    """Whether it has inputs for one direction at a time."""
+    """Whether an encoder has inputs for one direction at a time."""
     return overrides(encoder, Encoder.toward)
 
 
 @rule
 def emit_start(encoder: Any, world: World, game: Game, signals: Signals) -> None:
+    """Emit the lasting inputs of a full board, at the start of a level."""
     signals.cursor.meals_seen = 0
     encoder.reset(world, game.status.board, signals)
 
 
 @rule
 def emit_meals(encoder: Any, world: World, game: Game, signals: Signals) -> None:
-    """Catch up with all that was eaten since the last call."""
+    """Emit what has changed in the lasting inputs through all that was eaten since the last call."""
     for meal in range(signals.cursor.meals_seen, game.status.eaten):
         encoder.after_meal(world, game.status.board, game.meals[meal], signals)
     signals.cursor.meals_seen = game.status.eaten

@@ -24,6 +24,8 @@ TALLY = fields(dots="u4", columns="u4", rows="u4")  # the dots left, and the sum
 
 @implements(Encoder)
 class Vector(NamedTuple):
+    """The encoder of bearings from Pac-Man, each a distance and an angle, and of the walls in his window."""
+
     size: int
     radius: int  # of the window
     bearings: Array  # float32[dy + height, dx + width]: distance and angle
@@ -85,6 +87,7 @@ class Vector(NamedTuple):
 
 @rule
 def _tally(tally: Record, dot: Record, change: int) -> None:
+    """Add a dot to the tally, or with a change of -1 take it out."""
     tally.dots += change
     tally.columns += change * dot.column
     tally.rows += change * dot.row
@@ -92,6 +95,7 @@ def _tally(tally: Record, dot: Record, change: int) -> None:
 
 @rule
 def _emit_bearing(bearings: Array, spot: Record, column: int, row: int, slot: int, signals: Signals) -> None:
+    """Emit the distance and the angle from a spot to a tile, in two slots."""
     y = np.uint32(np.int32(row) - spot.row + bearings.shape[0] // 2)
     x = np.uint32(np.int32(column) - spot.column + bearings.shape[1] // 2)
     emit(signals, slot, bearings[y, x, 0])
@@ -109,6 +113,7 @@ def idle(inputs: Inputs, has_pellets: bool) -> dict[str, str]:
 
 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Vector:
+    """The Vector encoder, with a table of the bearing of every offset on the board."""
     maze = world.maze
     _, height, width = maze.walls.shape
     dy, dx = np.mgrid[-height:height, -width:width]

@@ -21,18 +21,19 @@ class Sightings(NamedTuple):
 
 
 def window_slots(radius: int) -> Array:
-    """int[row, column]: each window tile's place among the inputs, or -1 for Pac-Man's own block."""
+    """Each window tile's place among the inputs, as int[row, column]; -1 for Pac-Man's own block."""
     shown = np.ones((2 * radius + 2,) * 2, bool)
     shown[radius : radius + 2, radius : radius + 2] = False
     return np.where(shown, shown.cumsum().reshape(shown.shape) - 1, -1)
 
 
 def window_size(radius: int) -> int:
+    """The number of tiles in a window, less Pac-Man's own block."""
     return (2 * radius + 2) ** 2 - 4
 
 
 def tunnel_rows(maze: Maze) -> Array:
-    """bool[board, row]: the rows on which the window wraps round."""
+    """The rows on which the window wraps round, as bool[board, row]."""
     rows = np.zeros(maze.walls.shape[:2], bool)
     mouths = maze.spots[maze.spots["x"] == 0]
     rows[mouths["board"], mouths["row"]] = rows[mouths["board"], mouths["row"] + 1] = True
@@ -60,5 +61,6 @@ def sightings(maze: Maze, things: Array, radius: int) -> Sightings:
 
 @rule
 def emit_walls(walls: Sightings, position: int, first_slot: int, value: float, signals: Signals) -> None:
+    """Emit `value` for each wall in a position's window."""
     for entry in range(walls.starts[position], walls.starts[position + np.uint32(1)]):
         emit(signals, first_slot + walls.slots[entry], value)

@@ -26,6 +26,8 @@ READS = (
 
 @implements(Encoder)
 class Windowed(NamedTuple):
+    """The encoder with an input for each tile of Pac-Man's window, in each layer."""
+
     size: int
     radius: int
     dots: Sightings
@@ -63,6 +65,7 @@ class Windowed(NamedTuple):
 
 @rule
 def _emit_food(food: Sightings, game: Game, first_slot: int, signals: Signals) -> None:
+    """Emit 1 for each of the dots or pellets in the window that is not yet eaten."""
     position = game.pacman.position
     for entry in range(food.starts[position], food.starts[position + np.uint32(1)]):
         emit(signals, first_slot + food.slots[entry], game.food[food.things[entry]])
@@ -70,6 +73,7 @@ def _emit_food(food: Sightings, game: Game, first_slot: int, signals: Signals) -
 
 @rule
 def _emit_ghost(window: Windowed, world: World, game: Game, index: int, signals: Signals) -> None:
+    """Emit a hunting or blue ghost's tile, wherever it shows in the window."""
     pacman, ghost = world.maze.spots[game.pacman.position], world.maze.spots[game.ghosts[index].position]
     side, width = len(window.slots), world.maze.boards[ghost.board].width
     row, column = ghost.row - pacman.row + window.radius, ghost.column - pacman.column + window.radius
@@ -101,6 +105,7 @@ def idle(inputs: Inputs, has_pellets: bool) -> dict[str, str]:
 
 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Windowed:
+    """The Windowed encoder, with what each position sees worked out beforehand."""
     maze = world.maze
     radius, area = inputs.window_radius, window_size(inputs.window_radius)
     show_dots, show_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
