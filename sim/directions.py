@@ -12,10 +12,14 @@ OPPOSITE = np.array([DOWN, UP, RIGHT, LEFT, STILL])
 VERTICAL = 1 << UP | 1 << DOWN
 HORIZONTAL = 1 << LEFT | 1 << RIGHT
 ANY = VERTICAL | HORIZONTAL
+
+# By heading: the mask of all but the way back, and that of the turns.
 NOT_BACK = ANY & ~(1 << OPPOSITE)
 ACROSS = np.array([HORIZONTAL, HORIZONTAL, VERTICAL, VERTICAL, ANY])
-COUNT = np.array([moves.bit_count() for moves in range(16)])
-MEMBERS = np.array([sorted(range(4), key=lambda way: ~moves >> way & 1) for moves in range(16)])
+
+# By mask: how many directions it holds, and the four directions with those first.
+COUNT = np.array([moves.bit_count() for moves in range(ANY + 1)])
+MEMBERS = np.array([sorted(range(4), key=lambda direction: not moves & (1 << direction)) for moves in range(ANY + 1)])
 
 
 @rule

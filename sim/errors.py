@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 MAX_FILE_BYTES = 1_000_000
+MAX_LISTED_CHOICES = 30
 
 
 class InputError(ValueError):
@@ -21,7 +22,8 @@ def warn(message: str) -> None:
     """Warn at the line of the user's program that led here."""
     level, frame = 1, inspect.currentframe()
     while frame and frame.f_back and frame.f_globals.get("__name__", "").startswith("sim."):
-        level, frame = level + 1, frame.f_back
+        level += 1
+        frame = frame.f_back
     warnings.warn(message, InputWarning, stacklevel=level)
 
 
@@ -32,8 +34,10 @@ def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
     choices = ", ".join(by_lower_case.values())
     if near:
         hint = f" Did you mean '{by_lower_case[near[0]]}'?"
+    elif 0 < len(by_lower_case) <= MAX_LISTED_CHOICES:
+        hint = f" Choose from: {choices}."
     else:
-        hint = f" Choose from: {choices}." if 0 < len(by_lower_case) <= 30 else ""
+        hint = ""
     return InputError(f"unknown {what} '{given}'.{hint}")
 
 

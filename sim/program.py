@@ -15,7 +15,9 @@ from typing import Any
 from sim.errors import InputError, InputWarning
 
 STOPPED = "\nStopped. Type the same command again to go on."
-PATIENCE_SECONDS = 1.2
+PATIENCE_SECONDS = 1.2  # how long Python gets to answer Ctrl-C by itself
+EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130  # as shells report Ctrl-C
 
 
 def exit_code(command: Callable[[], int]) -> int:
@@ -25,10 +27,10 @@ def exit_code(command: Callable[[], int]) -> int:
             return command()
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
-        return 2
+        return EXIT_BAD_INPUT
     except KeyboardInterrupt:
         print(STOPPED, file=sys.stderr)
-        return 130
+        return EXIT_INTERRUPTED
 
 
 @contextmanager
@@ -73,11 +75,11 @@ def run_program(main: Callable[[], int]) -> None:
             pass
         time.sleep(PATIENCE_SECONDS)
         print(STOPPED, file=sys.stderr, flush=True)
-        os._exit(130)
+        os._exit(EXIT_INTERRUPTED)
 
     threading.Thread(target=watch, daemon=True).start()
     code = main()
     sys.stdout.flush()
-    if code == 130:
+    if code == EXIT_INTERRUPTED:
         os._exit(code)  # threads that are still in a kernel are not waited for
     sys.exit(code)

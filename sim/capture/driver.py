@@ -10,7 +10,7 @@ from sim.jit import Array, allocating_kernel
 from sim.jit.box import boxed, direct
 
 Report = tuple[int, int, int, bool, int]  # the mover, its legal actions as a mask, red's score, over, the winner
-_RESET, _LOOK, _PASS, _SEES = -1, -2, -3, -4
+_RESET, _LOOK, _PASS, _SEES = -1, -2, -3, -4  # commands, in place of an action
 
 
 class MatchDriver:
@@ -55,13 +55,15 @@ def _play(box: Any, action: int, seed: int, player: int) -> Report:
     field, match, view = box.contents
     if action == _RESET:
         start(field, match, seed)
-        match.status.mover = match.status.mover if player < 0 else player
+        if player >= 0:
+            match.status.mover = player
     elif action == _LOOK:
         look(field, match, player, view)
     elif action == _SEES:
         seen = 0
         for index in range(PLAYERS):
-            seen |= in_sight(field, match, player, match.players[index].cell) << index
+            if in_sight(field, match, player, match.players[index].cell):
+                seen |= 1 << index
         return match.status.mover, seen, match.status.score, match.status.over, 0
     elif action == _PASS:
         match.status.mover = (match.status.mover + 1) % PLAYERS

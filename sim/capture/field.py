@@ -8,7 +8,7 @@ from msgspec import Meta
 from sim.actions import STOP
 from sim.capture.maps import CAPSULE, DOT, STARTS, WALL, Map
 from sim.conf import chosen_settings, rule_books
-from sim.directions import COUNT, MEMBERS
+from sim.directions import COUNT, MEMBERS, OPPOSITE
 from sim.jit import Array, Record, fields, kernel, new_record
 from sim.mazes.distances import breadth_first
 from sim.settings import Settings, checked
@@ -68,13 +68,17 @@ def build_field(rows: Map, rules: CaptureRules) -> Field:
     """Compile a map and a rule book into a field."""
     marks = np.frombuffer("".join(reversed(rows)).encode(), "S1").reshape(len(rows), -1).T
     xs, ys = np.nonzero(marks != WALL.encode())
-    count, marks, grid = len(xs), marks[xs, ys], np.full(marks.shape, -1, np.int32)
+    count = len(xs)
+    grid = np.full(marks.shape, -1, np.int32)
     grid[xs, ys] = np.arange(count)
+    marks = marks[xs, ys]  # by cell, from here on
     ahead = np.transpose([grid[xs, ys + 1], grid[xs, ys - 1], grid[xs + 1, ys], grid[xs - 1, ys], grid[xs, ys]])
     cells = np.zeros(count, CELL)
-    cells["x"], cells["y"], cells["side"] = xs, ys, xs >= len(grid) // 2
-    cells["next"], cells["exits"] = np.where(ahead < 0, ahead[:, STOP:], ahead), (ahead[:, :4] >= 0) @ (1, 2, 4, 8)
-    distances = breadth_first(cells["next"][:, :4].astype(np.uint32), np.arange(count), np.arange(count + 1))
+    cells["x"], cells["y"] = xs, ys
+    cells["side"] = np.where(xs < len(grid) // 2, RED, BLUE)
+    cells["next"] = np.where(ahead < 0, ahead[:, STOP:], ahead)
+    cells["exits"] = (ahead[:, :STOP] >= 0) @ (1, 2, 4, 8)  # a bit for each free direction
+    distances = breadth_first(cells["next"][:, :STOP].astype(np.uint32), np.arange(count), np.arange(count + 1))
     reds = int(np.count_nonzero(cells["side"] == RED))
     cells["home"] = np.concatenate([distances[:reds, reds:].min(axis=1), distances[reds:, :reds].min(axis=1)])
     _find_dead_ends(cells, cells["exits"].copy(), np.zeros(count, np.int64))
@@ -106,11 +110,13 @@ def _find_dead_ends(cells: Array, exits: Array, peeled: Array) -> None:
     for tip in range(len(cells)):
         cells[tip].mouth, cell = tip, tip
         while COUNT[exits[cell]] == 1:
-            way = MEMBERS[exits[cell], 0]
-            peeled[count], exits[cell], cells[cell].depth = cell, 0, way  # `depth` holds the way out for now
+            direction = MEMBERS[exits[cell], 0]
+            peeled[count] = cell
             count += 1
-            cell = cells[cell].next[way]
-            exits[cell] &= ~(1 << (way ^ 1))
+            exits[cell] = 0
+            cells[cell].depth = direction  # it holds the way out for now
+            cell = cells[cell].next[direction]
+            exits[cell] &= ~(1 << OPPOSITE[direction])
     for cell in peeled[:count][::-1]:
         outer = cells[cells[cell].next[cells[cell].depth]]
         cells[cell].depth, cells[cell].mouth = outer.depth + 1, outer.mouth

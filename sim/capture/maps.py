@@ -21,6 +21,11 @@ MAX_CELLS = 10_000
 VERSION = 1  # of `random_map`
 WIDTH, HEIGHT = 34, 18  # of a random map
 MIN_WIDTH, MIN_HEIGHT, MAX_SIDE = 26, 12, 120
+EXIT_WALL_WEIGHTS = (2, 5, 2, 1)  # the odds of 0 to 3 walls that make the way out from the starts wind
+FIRST_GAPS = 3  # in the first wall that divides a half; each later one has fewer
+CAPSULES = 2  # on each half
+DOTS, MIN_DOTS = 18, 6  # on a half of the default size, and on any; dead ends may add more
+START_CORNER = 5  # cells from the corner, on each axis, that get no food
 
 
 def load_map(name_or_path: str | Path) -> Map:
@@ -52,8 +57,9 @@ def parse_map(text: str, source: str = "map") -> Map:
         found = [cell for cell, mark in cells.items() if mark == start]
         if not found:
             raise InputError(f"{source} has no start {start}. A capture map needs 1, 2, 3 and 4.")
-        if len(found) > 1 or (found[0][0] >= half) != player % 2:
-            raise refuse(found[-1], f"there must be one start {start}, on the {'right' if player % 2 else 'left'} half")
+        is_blue = player % 2 == 1
+        if len(found) > 1 or (found[0][0] >= half) != is_blue:
+            raise refuse(found[-1], f"there must be one start {start}, on the {'right' if is_blue else 'left'} half")
     reached = _reached(cells, found[0])
     for cell, mark in cells.items():
         if mark != FLOOR and cell not in reached:
@@ -92,12 +98,15 @@ def random_map(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Map:
     stream, half = random.Random(seed), width // 2
     while True:
         floor = {(x, y): FLOOR for x in range(1, half) for y in range(1, height - 1)}
-        exit_walls = stream.choices(range(4), (2, 5, 2, 1))[0]
+        exit_walls = stream.choices(range(len(EXIT_WALL_WEIGHTS)), EXIT_WALL_WEIGHTS)[0]
         for wall in range(exit_walls):
+            gap = height - 2 if wall % 2 else 1
             for y in range(1, height - 1):
-                if y != (height - 2 if wall % 2 else 1):
+                if y != gap:
                     del floor[2 * wall + 2, y]
-        _divide(floor, stream, (2 * exit_walls + 1, 1, half - 1, height - 2), 0, 3, min(stream.gauss(0.5, 0.1), 0.65))
+        room = (2 * exit_walls + 1, 1, half - 1, height - 2)
+        decay = min(stream.gauss(0.5, 0.1), 0.65)
+        _divide(floor, stream, room, axis=0, gaps=FIRST_GAPS, decay=decay)
         crosses = any((half - 1, y) in floor and (half - 1, height - 1 - y) in floor for y in range(height))
         if crosses and (1, height - 3) in floor and len(_reached(floor, (1, height - 2))) == len(floor):
             break
@@ -108,10 +117,14 @@ def random_map(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Map:
 
 
 def _divide(
-    floor: dict[Cell, str], stream: random.Random, room: tuple[int, ...], axis: int, gaps: float, fall: float
+    floor: dict[Cell, str], stream: random.Random, room: tuple[int, ...], axis: int, gaps: float, decay: float
 ) -> None:
-    """Split a room (left, top, right, bottom) by a wall across `axis`, then each part the other way."""
-    low, high, first, last = room[axis], room[axis + 2], room[1 - axis], room[3 - axis]
+    """Split a room (left, top, right, bottom) by a wall across `axis`, then each part the other way.
+
+    The wall has `gaps` openings, rounded down, and those of the parts have `decay` times as many.
+    """
+    low, high = room[axis], room[axis + 2]  # the room's extent across the wall
+    first, last = room[1 - axis], room[3 - axis]  # and along it
     if high - low < 2 or last - first < 1:
         return
     at = stream.randint(low + 1, high - 1)
@@ -120,23 +133,30 @@ def _divide(
         return (along, at) if axis else (at, along)
 
     # An end that meets a gap of an earlier wall stays open.
-    span = range(first + (cell(first - 1) in floor), last + 1 - (cell(last + 1) in floor))
+    span = range(first, last + 1)
+    if cell(first - 1) in floor:
+        span = span[1:]
+    if cell(last + 1) in floor:
+        span = span[:-1]
     if len(span) <= int(gaps):
         return
     for along in stream.sample(span, len(span) - int(gaps)):
         del floor[cell(along)]
     for start, stop in ((low, at - 1), (at + 1, high)):
         part = (first, start, last, stop) if axis else (start, first, stop, last)
-        _divide(floor, stream, part, 1 - axis, max(gaps * fall, 1), fall)
+        _divide(floor, stream, part, 1 - axis, max(gaps * decay, 1), decay)
 
 
 def _stock(floor: dict[Cell, str], stream: random.Random, half: int, height: int, exit_width: int) -> None:
     """Put dots in the dead ends, two cells deep; then two capsules and more dots at random."""
-    spots = [(x, y) for x, y in floor if exit_width < x < half - 1 and not (x <= 5 and y >= height - 5)]
+    allowed = [
+        (x, y) for x, y in floor if exit_width < x < half - 1 and not (x <= START_CORNER and y >= height - START_CORNER)
+    ]
     for _ in range(2):
-        tips = [spot for spot in spots if sum(floor.get(cell) == FLOOR for cell in neighbours(spot)) <= 1]
+        tips = [cell for cell in allowed if sum(floor.get(other) == FLOOR for other in neighbours(cell)) <= 1]
         floor.update(dict.fromkeys(tips, DOT))
-    free = [(x, y) for x, y in spots if floor[x, y] == FLOOR and x < half - 2]
+    free = [(x, y) for x, y in allowed if floor[x, y] == FLOOR and x < half - 2]
     stream.shuffle(free)
-    missing = max(18 * half * height // (17 * 18), 6) - sum(mark == DOT for mark in floor.values())
-    floor.update(zip(free, CAPSULE * 2 + DOT * missing))
+    wanted = max(DOTS * half * height // (WIDTH // 2 * HEIGHT), MIN_DOTS)
+    missing = max(wanted - sum(mark == DOT for mark in floor.values()), 0)
+    floor.update(zip(free, CAPSULE * CAPSULES + DOT * missing))

@@ -57,11 +57,18 @@ def observe_planes(field: Field, view: Match, viewer: int, walls: Array) -> tupl
         here[Plane.HOME], here[Plane.DOTS] = field.cells[cell].side == viewer % 2, view.dots[cell]
         here[Plane.CAPSULES] = view.capsules[cell]
     for index, player in enumerate(view.players):
-        is_opponent, start = index % 2 != viewer % 2, field.cells[field.starts[index]]
-        planes[start.x, start.y, Plane.ECHOES] = player.noisy_distance * is_opponent
+        is_opponent = index % 2 != viewer % 2
+        if is_opponent:
+            start = field.cells[field.starts[index]]
+            planes[start.x, start.y, Plane.ECHOES] = player.noisy_distance
         if player.seen:
             here = planes[field.cells[player.cell].x, field.cells[player.cell].y]
-            here[Plane.OPPONENTS if is_opponent else Plane.SELF if index == viewer else Plane.TEAMMATE] += 1
+            if is_opponent:
+                here[Plane.OPPONENTS] += 1
+            elif index == viewer:
+                here[Plane.SELF] += 1
+            else:
+                here[Plane.TEAMMATE] += 1
             here[Plane.SCARED] += player.scared
             here[Plane.CARRYING] += player.carrying
     legal = legal_actions(field, view, viewer)

@@ -11,6 +11,8 @@ from sim.chance import below
 from sim.directions import COUNT
 from sim.jit import Array, copy_into, rule
 
+MIN_BELIEF = 1e-12  # of a cell that fits the view, so that the beliefs never sum to zero
+
 
 @rule
 def manhattan(field: Field, one: int, other: int) -> int:
@@ -30,11 +32,13 @@ def look(field: Field, match: Match, viewer: int, view: Match) -> None:
     """Fill `view` with what a player may know. The noise is drawn from the match's stream."""
     copy_into(view.memory, match.memory)
     view.status.random = 0
-    for index in range(PLAYERS if field.rules.hides else 0):
-        player, noise = view.players[index], field.rules.noise
-        player.noisy_distance = (
-            manhattan(field, match.players[viewer].cell, player.cell) + below(match.status, 2 * noise + 1) - noise
-        )
+    if not field.rules.hides:
+        return
+    noise = field.rules.noise
+    for index in range(PLAYERS):
+        player = view.players[index]
+        distance = manhattan(field, match.players[viewer].cell, player.cell)
+        player.noisy_distance = distance + below(match.status, 2 * noise + 1) - noise
         if not in_sight(field, match, viewer % 2, player.cell):
             player.seen, player.cell, player.heading = False, field.starts[index], STOP
 
@@ -50,7 +54,9 @@ class Tracker(NamedTuple):
 def new_tracker(field: Field) -> Tracker:
     """A tracker with no beliefs yet."""
     return Tracker(
-        np.zeros((2, len(field.cells)), np.float32), np.zeros(len(field.cells), np.float32), np.zeros(2, int)
+        beliefs=np.zeros((2, len(field.cells)), np.float32),
+        spread=np.zeros(len(field.cells), np.float32),
+        deaths=np.zeros(2, int),
     )
 
 
@@ -64,7 +70,7 @@ def guess_opponents(tracker: Tracker, field: Field, view: Match) -> None:
             belief[:] = 0
             belief[player.cell], tracker.deaths[index // 2] = 1, player.deaths
         if not player.seen:
-            if (index + 1) % PLAYERS == viewer:
+            if (index + 1) % PLAYERS == viewer:  # it has just moved
                 _diffuse(field, belief, tracker.spread)
             player.cell = _weigh(field, view, index, belief)
 
@@ -79,6 +85,7 @@ def _diffuse(field: Field, belief: Array, spread: Array) -> None:
             share = spread[cell] / (COUNT[field.cells[cell].exits] + 1)
             for action in range(STOP + 1):
                 ahead = field.cells[cell].next[action]
+                # A blocked action leads back to this cell, but is not one that it can take.
                 belief[ahead] += share if ahead != cell or action == STOP else 0
 
 
@@ -86,16 +93,18 @@ def _diffuse(field: Field, belief: Array, spread: Array) -> None:
 def _weigh(field: Field, view: Match, index: int, belief: Array) -> int:
     """Rule out the cells that the view contradicts, and return the likeliest."""
     player, viewer = view.players[index], view.status.mover
-    side = index % 2 ^ player.invading
+    side = 1 - index % 2 if player.invading else index % 2  # the half that it is on
     total, likeliest = 0.0, field.starts[index]
     for cell in range(len(belief)):
-        fits = field.cells[cell].side == side and not in_sight(field, view, viewer % 2, cell)
         fits = (
-            fits and abs(manhattan(field, view.players[viewer].cell, cell) - player.noisy_distance) <= field.rules.noise
+            field.cells[cell].side == side
+            and not in_sight(field, view, viewer % 2, cell)
+            and abs(manhattan(field, view.players[viewer].cell, cell) - player.noisy_distance) <= field.rules.noise
         )
-        belief[cell] = max(belief[cell], 1e-12) if fits else 0
+        belief[cell] = max(belief[cell], MIN_BELIEF) if fits else 0
         total += belief[cell]
-        likeliest = cell if belief[cell] > belief[likeliest] else likeliest
+        if belief[cell] > belief[likeliest]:
+            likeliest = cell
     for cell in range(len(belief)):
         belief[cell] /= total
     return likeliest

@@ -13,11 +13,13 @@ ROOM = (640, 560)
 MAX_FRAMES = 520  # and fewer of a large picture: both keep a whole episode small and quick to make
 MAX_PIXELS = 90_000_000
 LAST_FRAME_MS = 2000
+PALETTE_COLOURS = 127
+PALETTE_SAMPLES = 16  # about so many scenes decide the palette
 
 
 def new_gif_painter(stages: Sequence[Stage]) -> tuple[Painter, int]:
     """A painter for GIFs of these stages, and how many frames a GIF of its size may have."""
-    painter = Painter(stages, ROOM, 12)
+    painter = Painter(stages, ROOM, largest_tile=12)
     return painter, min(MAX_FRAMES, MAX_PIXELS // (painter.surface.width * painter.surface.height))
 
 
@@ -28,11 +30,12 @@ def encode_gif(painter: Painter, scenes: Sequence[Scene], milliseconds: int) -> 
         return Image.frombytes("RGB", painter.surface.size, pygame.image.tobytes(painter.paint(scene), "RGB"))
 
     # One palette for all frames, so that only what moves is stored again.
-    samples, (width, height) = scenes[:: max(len(scenes) // 16, 1)], painter.surface.size
+    samples = scenes[:: max(len(scenes) // PALETTE_SAMPLES, 1)]
+    width, height = painter.surface.size
     strip = Image.new("RGB", (width, height * len(samples)))
     for index, scene in enumerate(samples):
         strip.paste(picture(scene), (0, height * index))
-    palette = strip.quantize(127, Image.Quantize.FASTOCTREE)
+    palette = strip.quantize(PALETTE_COLOURS, Image.Quantize.FASTOCTREE)
     first, *rest = (picture(scene).quantize(palette=palette, dither=Image.Dither.NONE) for scene in scenes)
     file = io.BytesIO()
     durations = [milliseconds] * len(rest) + [LAST_FRAME_MS]

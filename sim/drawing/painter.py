@@ -15,9 +15,16 @@ from sim.drawing.scene import Scene, Stage
 from sim.drawing.sprites import MOUTHS, disc, font, sprite
 from sim.jit import Array
 
-HEADER, NOTE_LINE = 30, 18  # pixels
-NARROWEST = 340
-INDIGO, CREAM = (104, 122, 240), (250, 226, 190)
+# In pixels.
+HEADER = 30
+NOTE_LINE = 18
+NOTE_PADDING = 6
+MIN_WIDTH, MIN_WIDTH_WITH_NOTES = 340, 520
+
+PACMAN_DOT, CAPTURE_DOT = 0.36, 0.55  # diameters, in tiles
+MAX_LIFE_ICONS = 4  # more lives are shown as a number
+INDIGO = (104, 122, 240)
+CREAM = (250, 226, 190)
 
 
 class Painter:
@@ -27,9 +34,11 @@ class Painter:
         self, stages: Sequence[Stage], room: tuple[int, int], largest_tile: int = 20, note_lines: int = 0
     ) -> None:
         rows, columns = np.max([stage.walls.shape for stage in stages], axis=0).tolist()
-        margins = HEADER + NOTE_LINE * note_lines + 6 * bool(note_lines)
+        margins = HEADER + NOTE_LINE * note_lines
+        if note_lines:
+            margins += NOTE_PADDING
         self.tile = max(min(room[0] // columns, (room[1] - margins) // rows, largest_tile), 2)
-        width = max(columns * self.tile, 520 if note_lines else NARROWEST)
+        width = max(columns * self.tile, MIN_WIDTH_WITH_NOTES if note_lines else MIN_WIDTH)
         self.surface = pygame.Surface((width, rows * self.tile + margins))
         self.area = pygame.Rect(0, HEADER, width, rows * self.tile)
 
@@ -39,14 +48,17 @@ class Painter:
         backdrop, tile = _backdrop(scene.stage, self.tile), self.tile
         board = self.surface.subsurface(backdrop.get_rect(center=self.area.center))
         board.blit(backdrop)
-        pulse = 1.0 + 0.1 * (int(scene.frame) // 4 % 2)
-        for places, size in ((scene.dots, 0.36 if scene.stage.middle is None else 0.55), (scene.pellets, pulse)):
+        dot_size = PACMAN_DOT if scene.stage.middle is None else CAPTURE_DOT
+        pellet_size = 1.1 if int(scene.frame) // 4 % 2 else 1.0  # they pulse
+        for places, size in ((scene.dots, dot_size), (scene.pellets, pellet_size)):
             image = disc(CREAM, max(round(size * tile), 2))
             board.fblits([(image, corner) for corner in (places * tile - image.width // 2).tolist()])
         self._mark(board, [mark for mark in marks if mark.kind != "text"])
         for actor in scene.actors:
+            if math.isnan(actor.x):  # it is hidden
+                continue
             image = sprite(actor.shape, actor.costume, actor.heading, int(scene.frame) % len(MOUTHS), 2 * tile)
-            for shift in () if math.isnan(actor.x) else (-board.width, 0, board.width):  # both ends of a tunnel
+            for shift in (-board.width, 0, board.width):  # both ends of a tunnel
                 board.blit(image, (round((actor.x - 1) * tile) + shift, round((actor.y - 1) * tile)))
         self._mark(board, [mark for mark in marks if mark.kind == "text"])
         self._header(scene)
@@ -62,16 +74,20 @@ class Painter:
         score = write(self.surface, scene.score, 26, WHITE, midleft=(8, HEADER // 2 + 1))
         write(self.surface, scene.status, 22, GREY, midright=(self.surface.width - 8, HEADER // 2 + 1))
         left = max(score.right + 10, 76)
-        for life in range(scene.lives if scene.lives <= 4 else 1):
-            self.surface.blit(sprite("pacman", "pacman", RIGHT, 1, 20), (left + 20 * life, 5))
-        if scene.lives > 4:
+        icon = sprite("pacman", "pacman", RIGHT, pose=1, size=20)
+        if scene.lives <= MAX_LIFE_ICONS:
+            for life in range(scene.lives):
+                self.surface.blit(icon, (left + icon.width * life, 5))
+        else:
+            self.surface.blit(icon, (left, 5))
             write(self.surface, f"x {scene.lives}", 22, WHITE, midleft=(left + 24, HEADER // 2 + 1))
 
     def _mark(self, board: pygame.Surface, marks: Sequence[Mark]) -> None:
         for mark in marks:
             points = (np.array(mark.points, float).reshape(-1, 2) * self.tile).tolist()
             if mark.kind == "squares":
-                square = pygame.Surface((max(round(mark.size * self.tile), 2),) * 2)
+                side = max(round(mark.size * self.tile), 2)
+                square = pygame.Surface((side, side))
                 square.fill(mark.colour)
                 square.set_alpha(150 if mark.size > 0.6 else 255)
                 board.fblits([(square, (x - square.width // 2, y - square.width // 2)) for x, y in points])
@@ -100,7 +116,8 @@ def _backdrop(stage: Stage, tile: int) -> pygame.Surface:
     depth = gaussian_filter(walls, 0.24 * tile, mode="nearest")[..., None]
     inside, core = (np.clip((depth - level) * tile / 1.5 + 0.5, 0, 1) for level in (0.7, 0.87))
     colours = np.tile(np.array(INDIGO if stage.middle is None else SKY, float), (len(walls), 1, 1))
-    colours[: (stage.middle or 0) * tile] = VERMILION
+    if stage.middle is not None:
+        colours[: stage.middle * tile] = VERMILION
     backdrop = pygame.surfarray.make_surface(NIGHT + (colours - NIGHT) * (inside - 0.78 * core * inside))
     for row, column in np.argwhere(stage.gates).tolist():
         pygame.draw.rect(backdrop, PINK, (column * tile, (row + 0.42) * tile, tile, max(tile // 6, 1)))

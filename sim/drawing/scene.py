@@ -7,16 +7,17 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from sim.actions import ON_SCREEN, STILL
-from sim.capture.field import Field
+from sim.capture.field import BLUE, RED, Field
 from sim.capture.state import PLAYERS, Match
 from sim.drawing.marks import centres
-from sim.jit import Array
+from sim.jit import Array, Record
 from sim.mazes.layout import GATE, TILE, WALL, Layout
 from sim.pacman.rules import lives_left
 from sim.pacman.state import END_NAMES, Game, Mode
 from sim.pacman.world import World
 
-FLASH_TICKS = 18
+FLASH_TICKS = 18  # a blue ghost flashes for its last so many
+FLASH_MOVES = 8  # the same for a scared player in capture
 LONGEST_PACE = 4  # frames that a step is ever spread over
 
 Shape = Literal["pacman", "ghost", "blue", "flashing", "eyes"]
@@ -62,30 +63,49 @@ def pacman_stage(layout: Layout) -> Stage:
 
 def pacman_scene(stages: Sequence[Stage], world: World, game: Game) -> Scene:
     """A Pac-Man game as it stands. `stages` has one for each board."""
+    status = game.status
+    foods = world.maze.foods[status.board]
+    places = np.column_stack([foods["column"], foods["row"]]) + 1
+    uneaten = np.flatnonzero(game.food)
+    is_dot = uneaten > int(world.maze.boards[status.board].pellets)
+    x, y = centres(world, game.pacman.position).tolist()
+    pacman = Actor(x, y, "pacman", "pacman", int(game.pacman.heading))
+    return Scene(
+        stage=stages[status.board],
+        dots=places[uneaten[is_dot]],
+        pellets=places[uneaten[~is_dot]],
+        actors=[*_ghost_actors(world, game), pacman],
+        score=f"{status.score}",
+        status=_status_text(world, game),
+        lives=int(lives_left(world, game)),
+        frame=int(status.tick),
+    )
+
+
+def _ghost_actors(world: World, game: Game) -> list[Actor]:
     status, rules = game.status, world.rules
-    foods, pellets = world.maze.foods[status.board], int(world.maze.boards[status.board].pellets)
-    places, left = np.column_stack([foods["column"], foods["row"]]) + 1, np.flatnonzero(game.food)
-    blue: Shape = "flashing" if status.blue_ends - status.tick < FLASH_TICKS and status.tick // 3 % 2 else "blue"
+    is_flashing = status.blue_ends - status.tick < FLASH_TICKS and status.tick // 3 % 2
+    blue: Shape = "flashing" if is_flashing else "blue"
     shapes: dict[int, Shape] = {Mode.BLUE: blue, Mode.DEAD: "eyes", Mode.ENTERING: "eyes"}
     actors = []
     for index, (x, y, heading, mode) in enumerate(game.ghosts[["x", "y", "heading", "mode"]].tolist()):
-        speed = float(rules.ghost_speed * (rules.blue_speed if mode == Mode.BLUE else 1)) if mode >= Mode.DEAD else 1
+        if mode == Mode.BLUE:
+            speed = float(rules.ghost_speed * rules.blue_speed)
+        elif mode >= Mode.DEAD:
+            speed = float(rules.ghost_speed)
+        else:  # in the cage and the gate, it moves on every tick
+            speed = 1.0
         actors.append(Actor(x / TILE + 1, y / TILE + 1, shapes.get(mode, "ghost"), f"ghost{index}", heading, 1 / speed))
-    x, y = centres(world, game.pacman.position).tolist()
-    actors.append(Actor(x, y, "pacman", "pacman", int(game.pacman.heading)))
-    notes = [f"level {status.level + 1}"] * int(rules.levels > 1) + [f"tick {status.tick}"]
-    text = (END_NAMES[status.end] or "   ".join(notes)).replace("_", " ")
-    dots, lives = places[left[left > pellets]], int(lives_left(world, game))
-    return Scene(
-        stages[status.board],
-        dots,
-        places[left[left <= pellets]],
-        actors,
-        f"{status.score}",
-        text,
-        lives,
-        int(status.tick),
-    )
+    return actors
+
+
+def _status_text(world: World, game: Game) -> str:
+    status = game.status
+    if end := END_NAMES[status.end]:
+        return end.replace("_", " ")
+    if world.rules.levels > 1:
+        return f"level {status.level + 1}   tick {status.tick}"
+    return f"tick {status.tick}"
 
 
 def capture_stage(field: Field) -> Stage:
@@ -103,21 +123,35 @@ def capture_scene(stage: Stage, field: Field, match: Match, hidden: Sequence[int
     """A capture match as it stands. The `hidden` players get an x of NaN, and are not drawn."""
     actors = []
     for index, (player, (x, y)) in enumerate(zip(match.players, cell_centres(field, match.players["cell"]).tolist())):
-        fear: Shape = "flashing" if player.scared < 8 and player.scared % 2 else "blue"
-        shape: Shape = "pacman" if player.invading else fear if player.scared else "ghost"
-        x = np.nan if index in hidden else x
-        actors.append(Actor(x, y, shape, f"player{index}", ON_SCREEN.get(player.heading, STILL), PLAYERS))
-    dots, capsules = (cell_centres(field, np.flatnonzero(items)) for items in (match.dots, match.capsules))
+        if index in hidden:
+            x = np.nan
+        heading = ON_SCREEN.get(player.heading, STILL)
+        actors.append(Actor(x, y, _player_shape(player), f"player{index}", heading, pace=PLAYERS))
     status = match.status
-    text = "match over" if status.over else f"move {status.moves} of {field.rules.max_moves}"
     return Scene(
-        stage, dots, capsules, actors, f"red {status.banked[0]} : {status.banked[1]} blue", text, 0, status.moves / 2
+        stage=stage,
+        dots=cell_centres(field, np.flatnonzero(match.dots)),
+        pellets=cell_centres(field, np.flatnonzero(match.capsules)),
+        actors=actors,
+        score=f"red {status.banked[RED]} : {status.banked[BLUE]} blue",
+        status="match over" if status.over else f"move {status.moves} of {field.rules.max_moves}",
+        frame=status.moves / 2,
     )
+
+
+def _player_shape(player: Record) -> Shape:
+    if player.invading:
+        return "pacman"
+    if not player.scared:
+        return "ghost"
+    return "flashing" if player.scared < FLASH_MOVES and player.scared % 2 else "blue"
 
 
 def in_motion(scenes: Sequence[Scene], share: float) -> Scene:
     """The last of some successive scenes, with only `share` of its frame gone by: sprites are still on their way."""
-    latest, width = scenes[-1], scenes[-1].stage.walls.shape[1]
+    latest = scenes[-1]
+    previous = scenes[-2] if len(scenes) > 1 else latest
+    width = latest.stage.walls.shape[1]
     actors = []
     for index, actor in enumerate(latest.actors):
         x, y = actor.x, actor.y
@@ -129,4 +163,4 @@ def in_motion(scenes: Sequence[Scene], share: float) -> Scene:
             to_go = max(1 - (age + share) / min(actor.pace, LONGEST_PACE), 0)
             x, y = x - to_go * dx, y - to_go * dy
         actors.append(actor._replace(x=x, y=y))
-    return latest._replace(actors=actors, frame=latest.frame - (1 - share) * (latest.frame - scenes[-2:][0].frame))
+    return latest._replace(actors=actors, frame=latest.frame - (1 - share) * (latest.frame - previous.frame))

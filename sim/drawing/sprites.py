@@ -11,7 +11,7 @@ from sim.directions import OFFSETS
 from sim.drawing.colours import GHOST_COLOURS, NAVY, NIGHT, SKY, VERMILION, WHITE, YELLOW, Colour
 from sim.drawing.scene import Shape
 
-CANVAS = 128
+CANVAS = 128  # pixels; all coordinates here are on this square, whose middle is (64, 64)
 MOUTHS = (0.05, 0.4, 0.75, 0.4)  # half of the opening, in radians
 
 
@@ -49,7 +49,10 @@ def sprite(shape: Shape, costume: str, heading: int, pose: int, size: int) -> py
         for side in (-1, 1):
             pygame.draw.polygon(image, WHITE, [(64 + side * 56, 0), (64 + side * 46, 48), (64 + side * 16, 22)])
     if shape == "pacman":
-        _pacman(image, outfit, RIGHT if heading == STILL else heading, MOUTHS[1 if heading == STILL else pose])
+        if heading == STILL:
+            _pacman(image, outfit, RIGHT, MOUTHS[1])
+        else:
+            _pacman(image, outfit, heading, MOUTHS[pose])
     else:
         if shape != "eyes":
             _sheet(image, colour, pose)
@@ -76,7 +79,7 @@ def _sheet(image: pygame.Surface, colour: Colour, pose: int) -> None:
 
 
 def _eyes(image: pygame.Surface, shape: Shape, heading: int) -> None:
-    dx, dy = (*OFFSETS, (0, 0))[heading]
+    dx, dy = (0, 0) if heading == STILL else OFFSETS[heading]
     for x in (44, 84):
         if shape in ("blue", "flashing"):  # screwed shut
             inward = 1 if x < 64 else -1

@@ -9,14 +9,15 @@ import pygame
 from sim.errors import InputError
 
 FRAMES_PER_SECOND = 60
+MAX_FRAME_SECONDS = 0.1  # a longer wait counts as this, so that the game does not leap after it
 
 
 def screen_room() -> tuple[int, int]:
     """The pixels that a window may take up. Refuses if there is no display."""
     # Left to search on its own, SDL would print complaints of its own and settle for a screen that nobody sees.
     is_named = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")))
-    with contextlib.suppress(pygame.error):
-        if is_named:
+    if is_named:
+        with contextlib.suppress(pygame.error):
             pygame.display.init()
     is_open = pygame.display.get_init()
     if not is_open or (pygame.display.get_driver() in ("offscreen", "dummy") and "SDL_VIDEODRIVER" not in os.environ):
@@ -37,7 +38,7 @@ class Window:
         """Show a picture, keep to the frame rate, and return the seconds since the last one."""
         self.screen.blit(picture)
         pygame.display.flip()
-        return min(self.clock.tick(rate) / 1000, 0.1)
+        return min(self.clock.tick(rate) / 1000, MAX_FRAME_SECONDS)
 
     def close(self) -> None:
         """Take the window off the screen."""

@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 from sim.actions import STOP
 from sim.capture.driver import MatchDriver
 from sim.capture.driver import Report as MatchReport
-from sim.capture.field import CaptureRules, build_field, named_capture_rules
+from sim.capture.field import BLUE, RED, CaptureRules, build_field, named_capture_rules
 from sim.capture.maps import Map, load_map, random_map
 from sim.capture.planes import new_planes, observe_planes, plane_bounds
 from sim.capture.state import PLAYERS
@@ -51,9 +51,9 @@ class CaptureEnv(BaseEnv, AECEnv):
         # No more can be carried than one side has. A random map's half has fewer dots than cells.
         most_carried = field.grid.size // 2 if self._draws_maps else np.bincount(field.cells["side"], field.dots).max()
         planes = gymnasium.spaces.Box(*plane_bounds(field, most_carried))
-        spaces: dict[str, Any] = {"observation": planes, "action_mask": gymnasium.spaces.MultiBinary(5)}
+        spaces: dict[str, Any] = {"observation": planes, "action_mask": gymnasium.spaces.MultiBinary(STOP + 1)}
         self.observation_spaces = {agent: gymnasium.spaces.Dict(spaces) for agent in self.possible_agents}
-        self.action_spaces = {agent: gymnasium.spaces.Discrete(5) for agent in self.possible_agents}
+        self.action_spaces = {agent: gymnasium.spaces.Discrete(STOP + 1) for agent in self.possible_agents}
         self.agents: list[str] = []
 
     def _use_map(self, rows: Map) -> None:
@@ -70,10 +70,12 @@ class CaptureEnv(BaseEnv, AECEnv):
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Start a match, on a new map if the maps are random."""
         warn_of_no_effect((f"the option {name!r}" for name in options or ()), "on reset")
-        if seed is not None:
+        if seed is None:
+            seed = int(self._random.integers(2**53))
+        else:
             seed = whole_number("seed", seed)
             self._random = np.random.default_rng(seed)
-        seed = int(self._random.integers(2**53)) if seed is None else seed % 2**62
+            seed %= 2**62  # to fit a kernel's integers
         if self._draws_maps:
             self._use_map(random_map(seed))
         self.agents, self._score, self._was_reset = self.possible_agents.copy(), 0, True
@@ -106,13 +108,16 @@ class CaptureEnv(BaseEnv, AECEnv):
     def _take(self, report: MatchReport) -> None:
         """Set the turn, rewards, endings and infos from the driver's report."""
         mover, self._legal, score, over, _ = report
-        gain, self._score, self._observations = score - self._score, score, dict[str, Any]()
-        self.agent_selection, driver = self.possible_agents[mover], self._driver
-        self.rewards = dict(zip(self.agents, (gain, -gain) * 2))
-        timed_out = over and bool(driver.match.status.moves >= self._rules.max_moves)
+        gain = score - self._score
+        self._score = score
+        self._observations: dict[str, Any] = {}
+        self.agent_selection = self.possible_agents[mover]
+        self.rewards = dict(zip(self.agents, (gain, -gain, gain, -gain)))
+        timed_out = over and bool(self._driver.match.status.moves >= self._rules.max_moves)
         self.terminations = dict.fromkeys(self.agents, over and not timed_out)
         self.truncations = dict.fromkeys(self.agents, timed_out)
-        self.infos = dict(zip(self.agents, [self._info(side) for side in range(2)] * 2))
+        red, blue = self._info(RED), self._info(BLUE)
+        self.infos = dict(zip(self.agents, (red, blue, red, blue)))
         if self.render_mode == "human":
             self.render()
 

@@ -51,13 +51,15 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
     ) -> None:
         self._set_render_mode(render_mode)
         rule_book = named_rules(rules)
-        layouts = _layouts(maze or ("levels" if rule_book.name == "mspacman" else "default"), maze_seed)
+        default_maze = "levels" if rule_book.name == "mspacman" else "default"
+        layouts = _layouts(maze or default_maze, maze_seed)
         world = build_world(layouts, rule_book, named_ghosts(ghosts))
         settings = checked(Inputs, inputs, "inputs")
         encoding = named_encoding(ai)
         encoder = build_encoder(encoding, world, settings, frame_of(world))
         _warn_of_idle_inputs(inputs, encoding.name, settings, world)
-        _warn_of_idle_rules(() if isinstance(rules, str) else rules, world)
+        if not isinstance(rules, str):
+            _warn_of_idle_rules(rules, world)
         self._driver, self._stages = Driver(world, encoder), [pacman_stage(layout) for layout in layouts]
         self._score, self._playing, self._turn, self._openings = 0, False, 0, world.openings
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
@@ -79,7 +81,8 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
                 raise InputError("with rules.levels above 1, every episode starts on board 0.")
             if "board" in options:
                 self._turn = whole_number("board", options["board"], self._openings)
-        board, self._turn = self._turn % self._openings, self._turn + 1
+        board = self._turn % self._openings
+        self._turn += 1
         seed = int(self.np_random.integers(2**53)) if seed is None else seed % 2**63
         x, y, self._score, _ = self._driver.reset(seed, board)
         self._playing = self._was_reset = True
@@ -91,15 +94,19 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
         """Play one tick. Dying and clearing the maze terminate; a stall and the time limit truncate."""
         if not self._playing:
             raise self._reset_needed()
-        if not 0 <= (request := operator.index(action)) < 4:
+        request = operator.index(action)
+        if not 0 <= request < 4:
             raise InputError(f"the action must be 0, 1, 2 or 3 (up, down, left, right), not {action}.")
         x, y, score, end = self._driver.step(request)
-        reward, self._score, self._playing = float(score - self._score), score, not end
+        reward = float(score - self._score)
+        self._score = score
+        self._playing = not end
         truncated = end in _LIMITS
+        terminated = not self._playing and not truncated
         if self.render_mode == "human":
             self.render()
         info = {"x": x, "y": y, "score": score, "end": END_NAMES[end]}
-        return self._driver.inputs.copy(), reward, end != 0 and not truncated, truncated, info
+        return self._driver.inputs.copy(), reward, terminated, truncated, info
 
     def _scene(self) -> tuple[list[Stage], Scene]:
         return self._stages, pacman_scene(self._stages, self._driver.world, self._driver.game)
@@ -110,8 +117,11 @@ def _layouts(maze: str | Path, seed: Any) -> tuple[Layout, ...]:
     if not isinstance(maze, str | os.PathLike):
         raise InputError(f"maze must be one name or path, not {maze!r}.")
     if maze == "random":
-        seed = np.random.default_rng().integers(2**53) if seed is None else seed
-        return (random_maze(0 if seed is UNSET else whole_number("maze_seed", seed)),)
+        if seed is None:
+            seed = np.random.default_rng().integers(2**53)
+        elif seed is UNSET:
+            seed = 0
+        return (random_maze(whole_number("maze_seed", seed)),)
     if seed not in (UNSET, None):
         warn_of_no_effect(["maze_seed"], 'without maze="random"')
     return load_mazes(maze)

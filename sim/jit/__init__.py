@@ -83,7 +83,8 @@ def fields(**types: Any) -> np.dtype:
 
 def one_buffer(*parts: tuple[Any, int]) -> list[Array]:
     """Arrays that share one buffer: one for each (dtype, length), and last the bytes that they all lie in."""
-    whole = np.zeros(1, np.dtype([(str(index), dtype, (length,)) for index, (dtype, length) in enumerate(parts)], True))
+    members = [(str(index), dtype, (length,)) for index, (dtype, length) in enumerate(parts)]
+    whole = np.zeros(1, np.dtype(members, align=True))
     return [*(whole[str(index)][0] for index in range(len(parts))), whole.view(np.uint8)]
 
 

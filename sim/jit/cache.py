@@ -33,7 +33,7 @@ _SOURCES = [path for package in ("sim", "pipeline") for path in sorted(ROOT.glob
 def _stamps() -> list[object]:
     """The size and time of each source, by which an edit shows."""
     statuses = (path.stat() if path.exists() else None for path in _SOURCES)
-    return [status and (status.st_size, status.st_mtime_ns) for status in statuses]
+    return [(status.st_size, status.st_mtime_ns) if status else None for status in statuses]
 
 
 def _folder_name() -> str:

@@ -10,7 +10,7 @@ from sim.mazes.layout import DOT, FLOOR, GATE, STEP, TILE, WALL, Layout, Point
 
 START = (216, 368)  # unless a parameter file says otherwise
 PELLETS = ((16, 48), (416, 48), (16, 352), (416, 352))  # fixed in the program, whatever that file says
-GATE_TILES = (16, 17, 18)
+GATE_TILES = (16, 17, 18)  # the gate's numbers in the map of walls
 
 
 class Parameter(NamedTuple):
@@ -50,7 +50,9 @@ def read_named_maze(path: Path) -> Layout:
 
 def read_resources(folder: Path) -> Layout:
     """The maze in AIPac's `Resources` folder, given that folder or the one above it."""
-    folder = resources if (resources := _beside(folder, "Resources")).is_dir() else folder
+    resources = _beside(folder, "Resources")
+    if resources.is_dir():
+        folder = resources
     return _read_maps(_beside(folder, "MazeMap.txt"), _beside(folder, "DotMap.txt"), START)
 
 
@@ -75,7 +77,11 @@ def _read_maps(maze_map: Path, dot_map: Path, start: Point) -> Layout:
             raise InputError(f"{maze_map} is too small for AIPac's start and pellets. Use a text maze.")
 
     def tile(wall: int, dot: int) -> str:
-        return GATE if wall in GATE_TILES else WALL if wall else DOT if dot else FLOOR
+        if wall in GATE_TILES:
+            return GATE
+        if wall:
+            return WALL
+        return DOT if dot else FLOOR
 
     for wall_row, (number, dot_row) in zip(walls.values(), dots.items()):
         for column, (wall, dot) in enumerate(zip(wall_row, dot_row), 1):
@@ -96,7 +102,8 @@ def _read_numbers(path: Path) -> dict[int, list[int]]:
         for column, cell in enumerate(cells, 1):
             if not re.fullmatch(r"[0-9]{1,9}", cell):
                 raise InputError(f"{path}, line {number}, column {column}: {cell[:20]!r} is not a tile number.")
-        if len(cells) != len(first := next(iter(rows.values()), cells)):
+        first = next(iter(rows.values()), cells)
+        if len(cells) != len(first):
             raise InputError(f"{path}, line {number}: {len(cells)} tiles, but the first row has {len(first)}.")
         rows[number] = list(map(int, cells))
     if not rows:

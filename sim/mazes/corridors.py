@@ -28,7 +28,9 @@ def _walk(spots: Array, corridors: Array) -> None:
         for direction in range(4):
             corridor = corridors[start, direction]
             corridor.end, corridor.turn, corridor.heading = start, start, direction
-            while has(spots[start].exits, direction):
+            if not has(spots[start].exits, direction):
+                continue
+            while True:
                 corridor.end = spots[corridor.end].next[corridor.heading]
                 corridor.length += 1
                 exits, is_round = spots[corridor.end].exits, corridor.end == start

@@ -10,7 +10,7 @@ from sim.jit import Array, Record, allocating_kernel, rule
 from sim.mazes.layout import TILE
 from sim.mazes.tables import Maze
 
-FAR = 0x7FFF
+FAR = 0x7FFF  # the distance where there is no way: the largest int16
 MAX_ENTRIES = 400_000_000
 
 Pairs = tuple[Array, Array]  # targets, and a position that is at distance 0 from each
@@ -18,7 +18,7 @@ Pairs = tuple[Array, Array]  # targets, and a position that is at distance 0 fro
 
 def position_distances(maze: Maze) -> Array:
     """The ticks between any two positions of a board, as int16[position, other.local]."""
-    return distance_table(maze, int(maze.boards["positions"].max()), lambda spots: (spots["local"],) * 2)
+    return distance_table(maze, int(maze.boards["positions"].max()), lambda spots: (spots["local"], spots["local"]))
 
 
 def food_distances_round(maze: Maze, pellets: Array, detour: int) -> Array:
@@ -37,9 +37,11 @@ def food_positions(maze: Maze) -> Array:
     tiles = maze.foods[boards, foods]
     gaps = abs(spots["x"][eaters] - TILE * tiles["column"]) + abs(spots["y"][eaters] - TILE * tiles["row"])
     order = np.lexsort((gaps, foods, boards))
-    _, firsts = np.unique((boards.astype(int) << 16 | foods)[order], return_index=True)
+    keys = boards.astype(int) << 16 | foods  # one for each (board, food)
+    _, firsts = np.unique(keys[order], return_index=True)
+    nearest = order[firsts]
     positions = np.repeat(maze.boards["start"][:, None], maze.foods.shape[1], axis=1)
-    positions[boards[order[firsts]], foods[order[firsts]]] = eaters[order[firsts]]
+    positions[boards[nearest], foods[nearest]] = eaters[nearest]
     return positions
 
 
@@ -107,7 +109,8 @@ def nearest_food(distances: Array, food: Array, first: int, last: int) -> int:
     """The least of one position's food distances, among the uneaten of `first` to `last`; FAR if none."""
     nearest = np.int16(FAR)
     for index in range(np.uint32(first), np.uint32(last + 1)):
-        nearest = min(nearest, np.int16((distances[index] | food[index] - 1) & FAR))  # without a branch, to vectorise
+        # Without a branch, so that it vectorises: eaten food is 0, and 0 - 1 sets every bit, which leaves FAR.
+        nearest = min(nearest, np.int16((distances[index] | food[index] - 1) & FAR))
     return nearest  # type: ignore[return-value]
 
 
@@ -120,5 +123,6 @@ def nearest_ways(distances: Array, spot: Record, ways: int, target: int, sign: i
             distance = sign * distances[spot.next[direction], target]
             if distance < least:
                 best, least = 0, distance
-            best |= (distance == least) << direction
+            if distance == least:
+                best |= 1 << direction
     return best

@@ -38,7 +38,9 @@ def read_maze(path: Path) -> Layout:
         return read_resources(path)
     if path.suffix.lower() == ".param":
         return read_named_maze(path)
-    return (parse_cells if path.suffix.lower() == ".lay" else parse_drawing)(read_text(path), str(path))
+    if path.suffix.lower() == ".lay":
+        return parse_cells(read_text(path), str(path))
+    return parse_drawing(read_text(path), str(path))
 
 
 def parse_drawing(text: str, source: str = "maze") -> Layout:
@@ -92,7 +94,7 @@ def parse_cells(text: str, source: str = "maze") -> Layout:
 
     if not marks(START) and any("1" in line for _, line in lines):
         raise InputError(f"{source} has no P. If it is a capture map, add game=capture.")
-    halves = ({WALL: "##", GATE: "--", DOT: ". "}, {WALL: "##"})
+    halves = ({WALL: "##", GATE: "--", DOT: ". "}, {WALL: "##"})  # a cell's upper and lower two tiles
     rows = rectangle(["".join(half.get(cell, "  ") for cell in line) for line in cells for half in halves], source)
     start = _only_start(marks(START), lines, source, where)
     return playable(Layout(tuple(rows), start, marks(PELLET), marks(GHOST), from_cells=True), where)

@@ -4,6 +4,7 @@ It starts from a full lattice of corridors and joins neighbouring wall blocks, a
 still has different blocks on its two sides. That keeps each corridor on a loop.
 """
 
+import math
 from itertools import accumulate, product
 
 import numpy as np
@@ -15,6 +16,7 @@ VERSION = 1  # raise it whenever a seed gives another maze
 WIDTH, HEIGHT = 29, 32
 MIN_WIDTH, MIN_HEIGHT = 23, 20
 LARGEST_BLOCK = 4  # lattice cells
+MIN_SPACING = 3  # tiles from one corridor to the next: its own two, and a wall
 
 Cell = tuple[int, int]  # (column, row) of the lattice
 Corridor = frozenset[Cell]  # named by the cells on its two sides
@@ -28,10 +30,11 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
             f"both up to {MAX_SIDE}, not {width} x {height}."
         )
     random = np.random.default_rng(seed)
-    middle, top = width // 2, max(4, (height - 10) // 2)  # the cage's centre, and the corridor above it
-    left = [*_spread(random, 1, middle - 5, 5), middle - 2]
+    middle = width // 2  # the column of the cage's centre
+    top = max(4, (height - 10) // 2)  # the row of the corridor above the cage
+    left = [*_spread(random, 1, middle - 5, widest=5), middle - 2]
     columns = left + [width - 2 - column for column in reversed(left)]
-    rows = [*_spread(random, 1, top, 4), top + 3, *_spread(random, top + 6, height - 3, 4)]
+    rows = [*_spread(random, 1, top, widest=4), top + 3, *_spread(random, top + 6, height - 3, widest=4)]
     centre, above = len(left) - 1, rows.index(top)
     start_row = min(above + 4, len(rows) - 2)
     cage = set(product(range(centre - 1, centre + 2), (above, above + 1)))
@@ -63,15 +66,13 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
 
 
 def _spread(random: np.random.Generator, first: int, last: int, widest: int) -> list[int]:
-    """Corridor lines from `first` to `last`, at least 3 tiles apart and seldom more than `widest`."""
+    """Corridor lines from `first` to `last`, at least MIN_SPACING apart and seldom more than `widest`."""
     span = last - first
-    count = int(random.integers(min(-(-span // widest), span // 3), span // 3 + 1))
-    return list(
-        accumulate(
-            (int(gap) for gap in random.permutation([(span + i) // count for i in range(count)])),
-            initial=first,
-        )
-    )
+    most = span // MIN_SPACING
+    fewest = min(math.ceil(span / widest), most)
+    count = int(random.integers(fewest, most + 1))
+    gaps = random.permutation([(span + i) // count for i in range(count)])  # as even as can be, and summing to `span`
+    return list(accumulate(map(int, gaps), initial=first))
 
 
 def _close_corridors(
@@ -79,7 +80,9 @@ def _close_corridors(
 ) -> set[Corridor]:
     """The corridors to wall up, in mirrored pairs, on a lattice of `across` x `down` cells. `start` stays open."""
     cells = set(product(range(across), range(down)))
-    corridors = [(cell, other) for cell in sorted(cells) for other in _neighbours(cell) if cell < other in cells]
+    corridors = [
+        (cell, other) for cell in sorted(cells) for other in _neighbours(cell) if other in cells and cell < other
+    ]
     closed = {frozenset(pair) for pair in corridors if set(pair) <= cage}
     blocks = {cell: frozenset({cell}) for cell in cells}
     for index in random.permutation(len(corridors)):

@@ -32,7 +32,8 @@ def read_cells(text: str, source: str, legend: str) -> list[Line]:
     for number, whole in drawn:
         line = whole.lstrip()
         padded = whole[indent:].ljust(width)
-        if len(line) < width == len(padded) and not whole[:indent].strip() and not {padded[0], padded[-1]} & set("%#"):
+        fits_when_padded = len(line) < width == len(padded) and not whole[:indent].strip()
+        if fits_when_padded and padded[0] not in "%#" and padded[-1] not in "%#":
             line = padded  # open at both ends: a tunnel, or a row that is set in from the sides
         line = line.translate(_SPELLINGS)
         if stray := re.search(f"[^{re.escape(legend)}]", line[:width]):

@@ -132,6 +132,7 @@ def _spots(layout: Layout, food: list[tuple[int, int]], numbers: Array, board: i
     dots[:-2, :-2][layout.tiles(DOT)] = np.arange(len(layout.pellets), len(food)) + 1
     near = {(dx, dy): dots[ys // 2 + dy, xs // 2 + dx] for dy in range(3) for dx in range(3)}
     spots["block"] = np.transpose([near[dx, dy] for dy in range(2) for dx in range(2)])
+    # A sprite that is half-way between two tiles touches a third column or row.
     covered = np.transpose([dot * (dx < 2 + xs % 2) * (dy < 2 + ys % 2) for (dx, dy), dot in near.items()])
     spots["covered"], spots["reach"] = np.sort(covered)[:, ::-1], np.count_nonzero(covered, axis=1)
     return spots
@@ -140,7 +141,9 @@ def _spots(layout: Layout, food: list[tuple[int, int]], numbers: Array, board: i
 def _homes(layout: Layout, numbers: Array) -> list[tuple[int, ...]]:
     """Each ghost's HOME record: in the cage, or else at the marks in turn."""
     if cage := survey(layout).cage:
-        (x, y), room = cage.door, cage.right - cage.left
+        x, y = cage.door
+        room = cage.right - cage.left
+        # Evenly spread, and on even pixels, since a ghost crawls two at a time.
         starts = [cage.left + 2 * (room * ghost // (2 * (MAX_GHOSTS - 1))) for ghost in range(MAX_GHOSTS)]
         door = numbers[y // STEP, x // STEP]
         return [(door, x, y, start, cage.inside_y, cage.left, cage.right, False) for start in starts]

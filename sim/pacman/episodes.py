@@ -113,7 +113,9 @@ def tally_stacking(game: Game) -> None:
     pack = stacked = False
     for index in range(1, len(game.ghosts)):
         ghost = game.ghosts[index]
-        for earlier in range(index if ghost.mode == Mode.HUNTING else 0):
+        if ghost.mode != Mode.HUNTING:
+            continue
+        for earlier in range(index):  # without branches, since it runs for each pair on every tick
             other = game.ghosts[earlier]
             both = other.mode == Mode.HUNTING
             pack |= both

@@ -15,6 +15,7 @@ from sim.pacman.rules import BOX, ghost_ways
 from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
 
+# A ghost that could do harm.
 THREAT = fields(
     here="u4",  # local positions: where it is, after its next step, and where it can next turn
     ahead="u4",
@@ -67,7 +68,9 @@ def scan(threat_map: ThreatMap, world: World, game: Game, horizon: int) -> None:
             corridor = threat_map.corridors[ghost.position, MEMBERS[ways, 0]]
             threat.ahead, threat.turn = spots[spot.next[MEMBERS[ways, 0]]].local, spots[corridor.turn].local
             threat.straight = corridor.straight
-        count += max(threat.delay + threat_map.distances[game.pacman.position, spot.local], threat.harmless) <= horizon
+        soonest = max(threat.delay + threat_map.distances[game.pacman.position, spot.local], threat.harmless)
+        if soonest <= horizon:  # or else the next ghost takes this record
+            count += 1
     threat_map.found.threats = count
 
 
@@ -75,11 +78,10 @@ def scan(threat_map: ThreatMap, world: World, game: Game, horizon: int) -> None:
 def arrival(threat_map: ThreatMap, threat: Record, position: int) -> int:
     """Ticks until a ghost could catch Pac-Man at a position. It cannot turn round in mid-corridor."""
     now, next_ = threat_map.distances[position, threat.here], threat_map.distances[position, threat.ahead]
-    steps = (
-        now
-        if next_ < now or now <= threat_map.catch_radius // 2
-        else threat.straight + threat_map.distances[position, threat.turn]
-    )
+    if next_ < now or now <= threat_map.catch_radius // 2:
+        steps = now
+    else:
+        steps = threat.straight + threat_map.distances[position, threat.turn]
     ticks = threat.delay + steps - threat_map.catch_radius
     return max(ticks, threat.harmless) if threat.harmless else ticks
 
@@ -99,9 +101,9 @@ def safe_ticks(threat_map: ThreatMap, world: World, position: int, direction: in
     corridor = threat_map.corridors[position, direction]
     first, beyond = _first_catch(threat_map, world, position, direction, 0), 0
     exits = onward(world.maze.spots[corridor.end].exits, corridor.heading)
-    for way in range(4):
-        if has(exits, way) and first == FAR and beyond < FAR:
-            beyond = max(beyond, _first_catch(threat_map, world, corridor.end, way, corridor.length))
+    for next_direction in range(4):
+        if has(exits, next_direction) and first == FAR and beyond < FAR:
+            beyond = max(beyond, _first_catch(threat_map, world, corridor.end, next_direction, corridor.length))
     return beyond if first == FAR else first
 
 
@@ -114,7 +116,8 @@ def _first_catch(threat_map: ThreatMap, world: World, position: int, direction: 
         end = ticks + stretch.straight
         for index in range(threat_map.found.threats):
             threat = threat_map.threats[index]
-            near, far = threat_map.distances[position, threat.here], threat_map.distances[stretch.turn, threat.here]
+            near = threat_map.distances[position, threat.here]
+            far = threat_map.distances[stretch.turn, threat.here]
             comes_head_on = near + far == stretch.straight and threat_map.distances[position, threat.ahead] <= near
             if comes_head_on and threat.harmless <= ticks + near // 2:
                 caught = min(caught, (ticks + near - threat_map.catch_radius) // 2)

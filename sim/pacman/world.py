@@ -64,8 +64,17 @@ class Ghosts(Settings, frozen=True):
 
 
 GHOST_RULES = (  # those that have no effect without ghosts
-    *("lives", "extra_life_score", "contact", "release", "release_ticks", "blue_ticks", "blue_decay", "blue_speed"),
-    *("ghosts_may_reverse", "pellet_reverses", "reverse_chance"),
+    "lives",
+    "extra_life_score",
+    "contact",
+    "release",
+    "release_ticks",
+    "blue_ticks",
+    "blue_decay",
+    "blue_speed",
+    "ghosts_may_reverse",
+    "pellet_reverses",
+    "reverse_chance",
 )
 
 
@@ -80,12 +89,25 @@ def named_ghosts(choice: str | dict[str, Any]) -> Ghosts:
     return checked_options(GHOSTS, settings, "ghosts")
 
 
+# The rule book and the ghosts' settings, as kernels read them.
 RULES = fields(
-    **dict.fromkeys(("lives", "extra_life_score", "levels", "max_ticks", "stall_ticks", "score_stall_ticks"), "i4"),
-    **dict.fromkeys(("release_ticks", "blue_ticks", "ghosts"), "i4"),
-    **dict.fromkeys(("blue_decay", "reverse_chance"), "f8"),
-    **dict.fromkeys(("ghost_speed", "blue_speed"), "f4"),
-    **dict.fromkeys(("box_contact", "on_schedule", "ghosts_may_reverse", "pellet_reverses"), "?"),
+    lives="i4",
+    extra_life_score="i4",
+    levels="i4",
+    max_ticks="i4",
+    stall_ticks="i4",
+    score_stall_ticks="i4",
+    release_ticks="i4",
+    blue_ticks="i4",
+    ghosts="i4",
+    blue_decay="f8",
+    reverse_chance="f8",
+    ghost_speed="f4",
+    blue_speed="f4",
+    box_contact="?",
+    on_schedule="?",
+    ghosts_may_reverse="?",
+    pellet_reverses="?",
 )
 
 
@@ -138,7 +160,9 @@ def build_world(layouts: Sequence[Layout], rules: Rules, ghosts: Ghosts) -> Worl
     maze = compile_maze(layouts[: rules.levels] if rules.levels > 1 else layouts)
     if walled_off := maze.homes["walled_off"][:, : ghosts.count].sum(axis=1).max():
         warn(f"the maze walls off {walled_off} of {ghosts.count} ghosts from Pac-Man. Those stay at their marks.")
-    max_ticks, score_stall_ticks = map(max, zip(*map(default_limits, layouts)))
+    limits = [default_limits(layout) for layout in layouts]
+    max_ticks = max(ticks for ticks, _ in limits)
+    score_stall_ticks = max(ticks for _, ticks in limits)
     if rules.score_stall_ticks is not None:
         score_stall_ticks = rules.score_stall_ticks
     values = asdict(rules) | {

@@ -28,6 +28,7 @@ class AipacGhosts(NamedTuple):
             return _drift_home(world, game, index, ways)
         aim = _aim(ghost, world.maze.spots[game.pacman.position])
         tenths = self.aim_tenths + index
+        # With four ways open, the bonus is `tenths` tenths of all the weight.
         return _draw(game.status, ways, 10 - tenths, 1 << aim, 4 * tenths)
 
     def on_pellet(self, world: World, game: Game, index: int) -> None:
@@ -62,6 +63,7 @@ def _drift_home(world: World, game: Game, index: int, exits: int) -> int:
 @rule
 def _draw(stream: Record, exits: int, weight: int, favoured: int, bonus: int) -> int:
     """Draw one of the exits. Each has `weight`, and a favoured one `bonus` more."""
+    # Running totals of the weights. Flags are multiplied, since a branch on a random draw is often mispredicted.
     up = has(exits, UP) * (weight + bonus * has(favoured, UP))
     down = up + has(exits, DOWN) * (weight + bonus * has(favoured, DOWN))
     left = down + has(exits, LEFT) * (weight + bonus * has(favoured, LEFT))

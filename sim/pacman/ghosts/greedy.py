@@ -24,12 +24,14 @@ class GreedyGhosts(NamedTuple):
         if ghost.mode != Mode.HUNTING:
             return self.paths.choose_way(world, game, index, ways)
         dx, dy = pacman.x - ghost.x, pacman.y - ghost.y
-        across, down = RIGHT if dx > 0 else LEFT, DOWN if dy > 0 else UP
+        horizontal = RIGHT if dx > 0 else LEFT
+        vertical = DOWN if dy > 0 else UP
         ways = onward(ways, ghost.heading)  # or one behind a wall would pace there for ever
-        can_cross, can_descend = dx != 0 and has(ways, across), dy != 0 and has(ways, down)
-        if can_cross and (abs(dx) > abs(dy) or not can_descend):
-            return across
-        return down if can_descend else draw_direction(game.status, ways)
+        can_close_x = dx != 0 and has(ways, horizontal)
+        can_close_y = dy != 0 and has(ways, vertical)
+        if can_close_x and (abs(dx) > abs(dy) or not can_close_y):
+            return horizontal
+        return vertical if can_close_y else draw_direction(game.status, ways)
 
 
 def build(options: Ghosts, maze: Maze) -> GreedyGhosts:

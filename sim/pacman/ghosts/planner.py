@@ -40,7 +40,7 @@ class Planner(NamedTuple):
             for other in range(len(game.ghosts)):
                 ghost = game.ghosts[other]
                 distance = self.model.distances[game.pacman.position, world.maze.spots[ghost.position].local]
-                if ghost.mode == Mode.HUNTING and not planned >> other & 1 and distance < least:
+                if ghost.mode == Mode.HUNTING and not planned & (1 << other) and distance < least:
                     nearest, least = other, distance
             if nearest == index:
                 return

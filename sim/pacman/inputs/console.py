@@ -45,15 +45,19 @@ class Console(NamedTuple):
                 self.has_pellet[_tile(self, world, board, world.maze.foods[board, pellet], corner)] = True
         for tile in range(len(self.has_dot)):
             self.has_dot[tile] = self.dots[board, tile] != 0
-            emit(signals, tile, -1.0 * self.walls[board, tile])
+            emit(signals, tile, -1.0 if self.walls[board, tile] else 0.0)
             _emit_food(self, tile, 1.0, signals)
 
     def after_meal(self, world: World, board: int, food: int, signals: Signals) -> None:
         is_pellet = food <= world.maze.boards[board].pellets
-        for corner in range(4 if is_pellet else 1):
+        tiles = 4 if is_pellet else 1
+        for corner in range(tiles):
             tile = _tile(self, world, board, world.maze.foods[board, food], corner)
             _emit_food(self, tile, -1.0, signals)
-            (self.has_pellet if is_pellet else self.has_dot)[tile] = False
+            if is_pellet:
+                self.has_pellet[tile] = False
+            else:
+                self.has_dot[tile] = False
             _emit_food(self, tile, 1.0, signals)
 
     def at_position(self, world: World, position: int, signals: Signals) -> None:
@@ -62,10 +66,14 @@ class Console(NamedTuple):
             emit(signals, self.pacman_layer + _tile(self, world, spot.board, spot, corner), 1.0)
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
+        if not self.ghost_value:
+            return
         first = signals.cursor.length
-        for index in range(len(game.ghosts) - 1 if self.ghost_value else -1, -1, -1):
+        for index in range(len(game.ghosts) - 1, -1, -1):  # where they overlap, the last ghost shows
             ghost = game.ghosts[index]
-            for corner in range(4 if ghost.mode >= Mode.HUNTING else 0):
+            if ghost.mode < Mode.HUNTING:
+                continue
+            for corner in range(4):
                 tile = _tile(self, world, game.status.board, world.maze.spots[ghost.position], corner)
                 if not _is_marked(signals, first, self.ghost_layer + tile):
                     emit(signals, self.ghost_layer + tile, SIGN[ghost.mode] * self.ghost_value)
@@ -74,10 +82,15 @@ class Console(NamedTuple):
 
     def bounds(self, world: World) -> Bounds:
         pellet, ghost = self.pellet_value, self.ghost_value
-        layers: Bounds = [(-max(1, ghost), max(pellet, ghost))] if self.flat else [(-1, 0), (0, 1), (0, pellet)]
-        if ghost and not self.flat:
-            layers.append((-ghost, ghost))
-        return [layer for layer in [*layers, (0, 1)] for _ in self.has_dot]
+        layers: Bounds
+        if self.flat:
+            layers = [(-max(1, ghost), max(pellet, ghost))]
+        else:
+            layers = [(-1, 0), (0, 1), (0, pellet)]
+            if ghost:
+                layers.append((-ghost, ghost))
+        layers.append((0, 1))  # Pac-Man's
+        return [layer for layer in layers for _ in self.has_dot]
 
     def explain(self, world: World, game: Game) -> Explanation:
         return Explanation(crosshairs(world, game), "inputs: every tile of the board")
@@ -85,9 +98,12 @@ class Console(NamedTuple):
 
 @rule
 def _tile(console: Console, world: World, board: int, sprite: Record, corner: int) -> int:
-    """One of the four tiles of a sprite's block, which wraps through a tunnel."""
+    """One of the four tiles of a sprite's block, whose corners are numbered row by row."""
+    row = sprite.row + (corner >> 1)
     column = sprite.column + (corner & 1)
-    return (sprite.row + (corner >> 1)) * console.width + (column if column < world.maze.boards[board].width else 0)
+    if column >= world.maze.boards[board].width:  # it wraps through a tunnel
+        column = 0
+    return row * console.width + column
 
 
 @rule
@@ -118,8 +134,12 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Cons
             f"cannot play a maze of {width} x {height}."
         )
     area, flat = frame.width * frame.height, inputs.composite_scheme == "flatten"
-    layers = (0, 0, 0, 1) if flat else (1, 2, 3, 4 if frame.ghosts else 3)
-    dot_layer, pellet_layer, ghost_layer, pacman_layer = (area * layer for layer in layers)
+    if flat:
+        dot_layer = pellet_layer = ghost_layer = 0
+        pacman_layer = area
+    else:
+        dot_layer, pellet_layer, ghost_layer = area, 2 * area, 3 * area
+        pacman_layer = ghost_layer + area if frame.ghosts else ghost_layer
     pellet_value, ghost_value = (SCALED_PELLET, SCALED_GHOST) if inputs.normalize else (RAW_PELLET, RAW_GHOST)
 
     def framed(grid: Array) -> Array:

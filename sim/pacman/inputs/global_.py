@@ -28,13 +28,15 @@ READS = (
     "inputs.max_dot_direction",
     "inputs.normalize",
 )
+ABSENT = -1  # as a slot
 
 
 class SpriteSlots(NamedTuple):
     """The slots of a row of like sprites, such as the ghosts. Each has its tile, its state, or both."""
 
-    slot: int
+    slot: int  # the first
     sprites: int
+    stride: int  # slots for each sprite
     shows_tile: bool
     shows_state: bool
 
@@ -47,7 +49,7 @@ class Global(NamedTuple):
     ghosts: SpriteSlots
     pellets: SpriteSlots
     pacman: SpriteSlots
-    wall_slot: int  # each of these three parts is four inputs, or absent if its slot is -1
+    wall_slot: int  # each of these three parts is four inputs, unless its slot is ABSENT
     count_slot: int
     most_slot: int
     tile_scale: float
@@ -67,28 +69,23 @@ class Global(NamedTuple):
             dot = world.maze.foods[board, food]
             for axis, last in enumerate((dot.row, dot.column)):
                 for line in range(self.before.shape[1]):
-                    self.before[axis, line] -= line > last
+                    self.before[axis, line] -= line > last  # without a branch, so that it vectorises
         elif food <= self.pellets.sprites:
             _emit_sprite(self.pellets, food - 1, 0.0, 0.0, -1, signals)
 
     def at_position(self, world: World, position: int, signals: Signals) -> None:
         spot = world.maze.spots[position]
         _emit_sprite(self.pacman, 0, spot.column * self.tile_scale, spot.row * self.tile_scale, 0, signals)
-        for direction in range(4 if self.wall_slot >= 0 else 0):
-            emit(signals, self.wall_slot + direction, not has(spot.exits, direction))
+        if self.wall_slot != ABSENT:
+            for direction in range(4):
+                emit(signals, self.wall_slot + direction, not has(spot.exits, direction))
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
         spot, scale = world.maze.spots[game.pacman.position], self.tile_scale
         for index in range(min(self.ghosts.sprites, len(game.ghosts))):
             ghost = game.ghosts[index]
-            _emit_sprite(
-                self.ghosts,
-                index,
-                ghost.x // TILE * scale,
-                ghost.y // TILE * scale,
-                SIGN[ghost.mode],
-                signals,
-            )
+            column, row = ghost.x // TILE, ghost.y // TILE
+            _emit_sprite(self.ghosts, index, column * scale, row * scale, SIGN[ghost.mode], signals)
         _emit_dot_counts(self, spot, signals)
 
     def bounds(self, world: World) -> Bounds:
@@ -96,10 +93,14 @@ class Global(NamedTuple):
         tile: Bounds = [(0, (width - 1) * self.tile_scale), (0, (height - 1) * self.tile_scale)]
         bounds: Bounds = []
         for slots, state in ((self.ghosts, (-1, 1)), (self.pellets, (0, 1)), (self.pacman, (0, 1))):
-            bounds += [*(tile if slots.shows_tile else []), *([state] if slots.shows_state else [])] * slots.sprites
+            for _ in range(slots.sprites):
+                if slots.shows_tile:
+                    bounds += tile
+                if slots.shows_state:
+                    bounds.append(state)
         most_dots = max((self.full[:, 0, -1] * self.count_scales).max(), 1)
         for slot, high in ((self.wall_slot, 1), (self.count_slot, most_dots), (self.most_slot, 1)):
-            if slot >= 0:
+            if slot != ABSENT:
                 bounds += [(0, high)] * 4
         return bounds
 
@@ -109,12 +110,12 @@ class Global(NamedTuple):
 
 @rule
 def _emit_sprite(slots: SpriteSlots, index: int, column: float, row: float, state: int, signals: Signals) -> None:
-    slot = slots.slot + index * (2 * slots.shows_tile + slots.shows_state)
+    slot = slots.slot + index * slots.stride
     if slots.shows_tile:
         emit(signals, slot, column)
         emit(signals, slot + 1, row)
     if slots.shows_state:
-        emit(signals, slot + 2 * slots.shows_tile, state)
+        emit(signals, slot + slots.stride - 1, state)
 
 
 @rule
@@ -124,12 +125,19 @@ def _emit_dot_counts(encoder: Global, spot: Record, signals: Signals) -> None:
     before = encoder.before
     up, down = before[0, last_row + 1], before[0, -1] - before[0, spot.row]
     left, right = before[1, last_column + 1], before[1, -1] - before[1, spot.column]
-    if encoder.count_slot >= 0:
+    if encoder.count_slot != ABSENT:
         for direction, count in enumerate((signed(up), down, signed(left), right)):
             emit(signals, encoder.count_slot + direction, count * encoder.count_scales[spot.board])
-    if encoder.most_slot >= 0:
+    if encoder.most_slot != ABSENT:
         most = max(up, down, left, right)
-        direction = UP if up == most else DOWN if down == most else LEFT if left == most else RIGHT
+        if up == most:
+            direction = UP
+        elif down == most:
+            direction = DOWN
+        elif left == most:
+            direction = LEFT
+        else:
+            direction = RIGHT
         emit(signals, encoder.most_slot + direction, 1.0)
 
 
@@ -145,14 +153,19 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Glob
 
     def sprites(count: int, shows_tile: bool, shows_state: bool) -> SpriteSlots:
         nonlocal size
-        slots = SpriteSlots(size, count, shows_tile, shows_state)
-        size += count * (2 * shows_tile + shows_state)
+        stride = 2 if shows_tile else 0
+        if shows_state:
+            stride += 1
+        slots = SpriteSlots(size, count, stride, shows_tile, shows_state)
+        size += count * stride
         return slots
 
     def directions(shown: bool) -> int:
         nonlocal size
-        size += 4 * shown
-        return size - 4 if shown else -1
+        if not shown:
+            return ABSENT
+        size += 4
+        return size - 4
 
     parts = (
         sprites(frame.ghosts, inputs.ghost_xy, inputs.ghost_state),

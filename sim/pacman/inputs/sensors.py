@@ -27,6 +27,22 @@ VERSION = 1
 DETOUR = 40  # ticks that the way to a dot may grow by, to spare a pellet
 HORIZON = 36  # ticks within which a ghost is a threat
 
+# The reach of each nearness: the ticks at which it has fallen from 1 to 0.
+NEAR_DOT_REACH = 12
+DOT_THAT_WAY_REACH = 40
+DANGER_REACH = 4
+CUT_OFF_SOON_REACH, CUT_OFF_REACH, CUT_OFF_LATER_REACH = 8, 16, 32
+GHOST_REACH = 50
+NEAR_BLUE_REACH = 30
+# These two are still 1 at the first number of ticks, and fall to 0 over the second.
+LURE_START, LURE_REACH = 10, 30
+THREAT_START, THREAT_REACH = -4, 14
+
+# The counts at which a sensor reads 1.
+MANY_DOTS = 12  # steps with a dot, in one corridor
+MANY_HUNTERS = 3
+MANY_LURED = 2
+
 
 class Sensor(IntEnum):
     """The slot of each sensor. docs/encodings.md defines them."""
@@ -63,6 +79,8 @@ class Sensor(IntEnum):
     IN_LINE_WITH_BLUES = auto()
 
 
+SIZE_WITHOUT_GHOSTS = int(Sensor.TO_PELLET_HUNTED)
+
 # What `at_moment` works out for `toward`.
 MOMENT = fields(
     dot="4i4",  # ticks to the nearest dot, after a step in each direction
@@ -98,10 +116,11 @@ class Sensors(NamedTuple):
                 moment.dot[direction] = nearest_food(distances, game.food, board.pellets + 1, board.foods)
                 moment.nearest_dot = min(moment.nearest_dot, moment.dot[direction])
         moment.pellet = _nearest_pellet(self, world, game, game.pacman.position)
-        starving = (status.tick - status.last_points) / world.rules.score_stall_ticks
-        moment.hunger, moment.lateness = starving**3, (1 - ticks_left(world, game) / world.rules.max_ticks) ** 4
+        # The powers keep both near 0 until their limit is close.
+        moment.hunger = ((status.tick - status.last_points) / world.rules.score_stall_ticks) ** 3
+        moment.lateness = (1 - ticks_left(world, game) / world.rules.max_ticks) ** 4
         emit(signals, Sensor.FOOD_LEFT, 1 - status.eaten / board.foods)
-        if self.size > Sensor.TO_PELLET_HUNTED:
+        if self.size > SIZE_WITHOUT_GHOSTS:
             _sense_hunters(self, world, game)
 
     def toward(self, world: World, game: Game, direction: int, signals: Signals) -> None:
@@ -110,14 +129,15 @@ class Sensors(NamedTuple):
         to_pellet = _nearest_pellet(self, world, game, ahead) < moment.pellet
         emit(signals, Sensor.REVERSES, direction == OPPOSITE[game.pacman.heading])
         emit(signals, Sensor.TO_DOT, to_dot)
-        emit(signals, Sensor.TO_NEAR_DOT, to_dot * _nearness(moment.nearest_dot, 12))
+        # Flags are multiplied in, which spares a branch: `emit` drops the zeros.
+        emit(signals, Sensor.TO_NEAR_DOT, to_dot * _nearness(moment.nearest_dot, NEAR_DOT_REACH))
         emit(signals, Sensor.TO_DOT_HUNGRY, to_dot * moment.hunger)
         emit(signals, Sensor.TO_DOT_LATE, to_dot * moment.lateness)
         _corridor_sensors(self, world, game, direction, signals)
         emit(signals, Sensor.TO_PELLET, to_pellet)
         emit(signals, Sensor.TO_PELLET_LATE, to_pellet * moment.lateness)
         emit(signals, Sensor.TO_PELLET_HUNGRY, to_pellet * moment.hunger)
-        if self.size > Sensor.TO_PELLET_HUNTED:
+        if self.size > SIZE_WITHOUT_GHOSTS:
             if to_pellet:
                 _pellet_sensors(moment, game, signals)
             if self.threat_map.found.threats and not (moment.refuge and (to_pellet or moment.pellet == 1)):
@@ -131,8 +151,8 @@ class Sensors(NamedTuple):
         special: dict[int, tuple[float, float]] = {
             **dict.fromkeys((Sensor.TO_DOT_HUNGRY, Sensor.TO_PELLET_HUNGRY, Sensor.EATS_PELLET_HUNGRY), (0, hunger)),
             **dict.fromkeys((Sensor.TO_HUNTERS, Sensor.TO_NEAR_BLUES, Sensor.TO_COMING_BLUES), (-ghosts, ghosts)),
-            Sensor.TO_PELLET_HUNTED: (0, (ghosts / 3) ** 2),
-            Sensor.EATS_PELLET_LURING: (0, (ghosts / 2) ** 2),
+            Sensor.TO_PELLET_HUNTED: (0, (ghosts / MANY_HUNTERS) ** 2),
+            Sensor.EATS_PELLET_LURING: (0, (ghosts / MANY_LURED) ** 2),
             Sensor.TO_BLUE: (-1, 1),
             Sensor.TO_CATCH: (0, ghosts),
             Sensor.IN_LINE_WITH_BLUES: (-ghosts * leap, ghosts * leap),
@@ -174,33 +194,41 @@ def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
     for index in range(len(game.ghosts)):
         if game.ghosts[index].mode == Mode.HUNTING:
             ghost = world.maze.spots[game.ghosts[index].position].local
-            hunters, lure = hunters + 1, lure + _nearness(threat_map.distances[here, ghost] - 10, 30)
+            hunters += 1
+            lure += _nearness(threat_map.distances[here, ghost] - LURE_START, LURE_REACH)
             to_pellet = min(to_pellet, threat_map.distances[pellet, ghost] - threat_map.catch_radius // 2)
-    moment.hunters, moment.lure, moment.refuge = hunters, (lure / 2) ** 2, moment.pellet < to_pellet and hunters > 0
-    moment.danger = _nearness(margin(threat_map, here, 0), 4)
+    moment.hunters, moment.lure, moment.refuge = (
+        hunters,
+        (lure / MANY_LURED) ** 2,
+        moment.pellet < to_pellet and hunters > 0,
+    )
+    moment.danger = _nearness(margin(threat_map, here, 0), DANGER_REACH)
 
 
 @rule
 def _corridor_sensors(sensors: Sensors, world: World, game: Game, direction: int, signals: Signals) -> None:
     """Emit the sensors of the dots in a direction's corridor, and beyond it."""
     position, board = game.pacman.position, world.maze.boards[game.status.board]
-    length, first, meals = sensors.threat_map.corridors[position, direction].length, FAR, 0
+    length = sensors.threat_map.corridors[position, direction].length
+    first_dot = FAR
+    dots = 0
     for ticks in range(length):
         position = world.maze.spots[position].next[direction]
         spot = world.maze.spots[position]
         has_dot = dot_in_block(game, spot)
-        first, meals = min(first, ticks if has_dot else FAR), meals + has_dot
+        first_dot = min(first_dot, ticks if has_dot else FAR)
+        dots += has_dot  # without a branch, as in `dot_in_block`
         direction = MEMBERS[onward(spot.exits, direction), 0]
-    if not meals:
-        first = length + nearest_food(sensors.dots[position], game.food, board.pellets + 1, board.foods)
-    emit(signals, Sensor.DOTS_AHEAD, min(meals / 12, 1.0))
-    emit(signals, Sensor.DOT_THAT_WAY, _nearness(first, 40))
+    if not dots:
+        first_dot = length + nearest_food(sensors.dots[position], game.food, board.pellets + 1, board.foods)
+    emit(signals, Sensor.DOTS_AHEAD, min(dots / MANY_DOTS, 1.0))
+    emit(signals, Sensor.DOT_THAT_WAY, _nearness(first_dot, DOT_THAT_WAY_REACH))
 
 
 @rule
 def _pellet_sensors(moment: Record, game: Game, signals: Signals) -> None:
     """Emit the sensors of hunters and pellets, for a direction that leads towards the nearest pellet."""
-    emit(signals, Sensor.TO_PELLET_HUNTED, (moment.hunters / 3) ** 2)
+    emit(signals, Sensor.TO_PELLET_HUNTED, (moment.hunters / MANY_HUNTERS) ** 2)
     emit(signals, Sensor.TO_REFUGE_FROM_TWO, moment.refuge and moment.hunters >= 2)
     emit(signals, Sensor.TO_REFUGE_FROM_THREE, moment.refuge and moment.hunters >= 3)
     if moment.pellet == 1:
@@ -217,17 +245,19 @@ def _threat_sensors(threat_map: ThreatMap, world: World, game: Game, direction: 
     next_step = margin(threat_map, world.maze.spots[here].next[direction], 1)
     safe = safe_ticks(threat_map, world, here, direction)
     emit(signals, Sensor.CAUGHT_NEXT, next_step <= 0)
-    emit(signals, Sensor.THREAT_NEAR, _nearness(next_step + 4, 14))
-    emit(signals, Sensor.CUT_OFF_SOON, _nearness(safe, 8))
-    emit(signals, Sensor.CUT_OFF, _nearness(safe, 16))
-    emit(signals, Sensor.CUT_OFF_LATER, _nearness(safe, 32))
+    emit(signals, Sensor.THREAT_NEAR, _nearness(next_step - THREAT_START, THREAT_REACH))
+    emit(signals, Sensor.CUT_OFF_SOON, _nearness(safe, CUT_OFF_SOON_REACH))
+    emit(signals, Sensor.CUT_OFF, _nearness(safe, CUT_OFF_REACH))
+    emit(signals, Sensor.CUT_OFF_LATER, _nearness(safe, CUT_OFF_LATER_REACH))
 
 
 @rule
 def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, signals: Signals) -> None:
     """Emit the sensors of what a step to `ahead` gains on the hunters, and on the blue ghosts that are in reach."""
     here, spots, distances = game.pacman.position, world.maze.spots, threat_map.distances
-    nearest, to_nearest, to_near, to_coming, to_catch, in_line, to_hunters = FAR, 0, 0.0, 0.0, 0.0, 0.0, 0.0
+    nearest = FAR
+    to_nearest = 0
+    to_hunters = to_near = to_coming = to_catch = in_line = 0.0
     for index in range(len(game.ghosts)):
         ghost = game.ghosts[index]
         if ghost.mode < Mode.HUNTING:
@@ -236,15 +266,19 @@ def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, 
         distance = distances[here, spot.local]
         gain = distance - distances[ahead, spot.local]
         if ghost.mode == Mode.HUNTING:
-            to_hunters += gain * _nearness(distance, 50)
-        elif distance < 2 * blue_left(game):
-            nearest, to_nearest = (distance, gain) if distance < nearest else (nearest, to_nearest)
-            to_near += gain * _nearness(distance, 30)
+            to_hunters += gain * _nearness(distance, GHOST_REACH)
+        elif distance < 2 * blue_left(game):  # the two could meet while it is blue
+            if distance < nearest:
+                nearest = distance
+                to_nearest = gain
+            to_near += gain * _nearness(distance, NEAR_BLUE_REACH)
+            # These two flags are used as numbers, which spares a branch each.
             is_coming = distances[here, spots[spot.next[ghost.heading]].local] < distance
-            to_coming += is_coming * gain * _nearness(distance, 50)
+            to_coming += is_coming * gain * _nearness(distance, GHOST_REACH)
             stretch = threat_map.corridors[ghost.position, ghost.heading]
             to_catch += distances[ahead, spots[stretch.turn].local] < stretch.straight + threat_map.catch_radius // 2
-            in_line += (abs(spots[here].x - spot.x) - abs(spots[ahead].x - spot.x)) / STEP * _nearness(distance, 50)
+            gain_in_x = (abs(spots[here].x - spot.x) - abs(spots[ahead].x - spot.x)) / STEP
+            in_line += gain_in_x * _nearness(distance, GHOST_REACH)
     emit(signals, Sensor.TO_HUNTERS, to_hunters)
     emit(signals, Sensor.TO_BLUE, to_nearest)
     emit(signals, Sensor.TO_NEAR_BLUES, to_near)
@@ -258,7 +292,7 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Sens
     maze, numbers = world.maze, np.arange(world.maze.foods.shape[1])
     is_pellet = (numbers > 0) & (numbers <= maze.boards["pellets"][:, None])
     return Sensors(
-        size=len(Sensor) if frame.ghosts else int(Sensor.TO_PELLET_HUNTED),
+        size=len(Sensor) if frame.ghosts else SIZE_WITHOUT_GHOSTS,
         dots=food_distances_round(maze, is_pellet, DETOUR if frame.ghosts else 0),
         foods=food_distances(maze),
         pellets=food_positions(maze),

@@ -16,7 +16,9 @@ from sim.parts import overrides
 
 Bounds = list[tuple[float, float]]  # for each slot, its least value and a greater one that it never passes
 
-SIGN = np.array([(mode == Mode.BLUE) - (mode == Mode.HUNTING) for mode in Mode], np.int8)
+SIGN = np.zeros(len(Mode), np.int8)  # a ghost's sign, by its mode
+SIGN[Mode.HUNTING] = -1
+SIGN[Mode.BLUE] = 1
 
 
 class Signals(NamedTuple):
@@ -40,6 +42,7 @@ def emit(signals: Signals, slot: int, value: float) -> None:
     """Append a value for a slot, unless it is zero."""
     length = signals.cursor.length
     signals.slots[length], signals.values[length] = slot, value
+    # A zero is written too, and then overwritten: a branch on the value would often be mispredicted.
     signals.cursor.length = length + (value != 0)
 
 

@@ -121,15 +121,16 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Vect
     if inputs.normalize:
         bearings /= SCALE
     shows_centroid, shows_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
-    pellets = frame.pellets * inputs.pellet_inputs
-    wall_slot = 2 * shows_centroid
-    pellet_slot = wall_slot + window_size(inputs.window_radius) * shows_walls
+    pellets = frame.pellets if inputs.pellet_inputs else 0
+    walls = maze.walls if shows_walls else np.zeros_like(maze.walls)
+    wall_slot = 2 if shows_centroid else 0
+    pellet_slot = wall_slot + window_size(inputs.window_radius) if shows_walls else wall_slot
     ghost_slot = pellet_slot + 2 * pellets
     return Vector(
         size=ghost_slot + 3 * frame.ghosts,
         radius=inputs.window_radius,
         bearings=bearings.astype(np.float32),
-        walls=sightings(maze, maze.walls * shows_walls, inputs.window_radius),
+        walls=sightings(maze, walls, inputs.window_radius),
         tally=new_record(TALLY),
         shows_centroid=shows_centroid,
         pellets=pellets,

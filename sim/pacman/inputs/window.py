@@ -22,7 +22,8 @@ class Sightings(NamedTuple):
 
 def window_slots(radius: int) -> Array:
     """Each window tile's place among the inputs, as int[row, column]; -1 for Pac-Man's own block."""
-    shown = np.ones((2 * radius + 2,) * 2, bool)
+    side = 2 * radius + 2
+    shown = np.ones((side, side), bool)
     shown[radius : radius + 2, radius : radius + 2] = False
     return np.where(shown, shown.cumsum().reshape(shown.shape) - 1, -1)
 
@@ -44,14 +45,16 @@ def sightings(maze: Maze, things: Array, radius: int) -> Sightings:
     """What each position sees of `things`[board, row, column], in which 0 is nothing."""
     if len(maze.spots) * window_size(radius) > MAX_SIGHTINGS:
         raise InputError(f"positions times window tiles is more than the limit of {MAX_SIGHTINGS:,}. Lower the radius.")
-    wraps, (rows, columns) = tunnel_rows(maze), np.nonzero(window_slots(radius) >= 0)
+    wraps = tunnel_rows(maze)
+    is_shown = window_slots(radius) >= 0
+    rows, columns = np.nonzero(is_shown)
     margin = (radius, radius + 1)
     views = []
     for index, board in enumerate(maze.boards):
         grid = things[index, :, : board.width].astype(np.uint16)
         sides = np.where(wraps[index, :, None], np.pad(grid, ((0, 0), margin), "wrap"), np.pad(grid, ((0, 0), margin)))
         spots = maze.spots[board.first : board.first + board.positions]
-        windows = np.lib.stride_tricks.sliding_window_view(np.pad(sides, (margin, (0, 0))), (2 * radius + 2,) * 2)
+        windows = np.lib.stride_tricks.sliding_window_view(np.pad(sides, (margin, (0, 0))), is_shown.shape)
         views.append(windows[spots["row"], spots["column"]][:, rows, columns])
     seen = np.concatenate(views)
     starts = np.concatenate([[0], np.count_nonzero(seen, axis=1).cumsum()])

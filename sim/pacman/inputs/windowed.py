@@ -48,7 +48,9 @@ class Windowed(NamedTuple):
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
         _emit_food(self.dots, game, 0, signals)
         _emit_food(self.pellets, game, self.pellet_layer, signals)
-        for index in range(len(game.ghosts) if self.hunting_value else 0):
+        if not self.hunting_value:
+            return
+        for index in range(len(game.ghosts)):
             if game.ghosts[index].mode >= Mode.HUNTING:
                 _emit_ghost(self, world, game, index, signals)
 
@@ -79,10 +81,15 @@ def _emit_ghost(window: Windowed, world: World, game: Game, index: int, signals:
     row, column = ghost.row - pacman.row + window.radius, ghost.column - pacman.column + window.radius
     if not 0 <= row < side or _is_hidden(window, world, game, index, ghost):
         return
-    hunting = game.ghosts[index].mode == Mode.HUNTING
-    layer, value = (window.hunting_layer, window.hunting_value) if hunting else (window.blue_layer, 1.0)
-    wraps = window.wraps[ghost.board, ghost.row]
-    for shown in range(column % width, side, width) if wraps else range(max(column, 0), min(column + 1, side)):
+    if game.ghosts[index].mode == Mode.HUNTING:
+        layer, value = window.hunting_layer, window.hunting_value
+    else:
+        layer, value = window.blue_layer, 1.0
+    if window.wraps[ghost.board, ghost.row]:
+        columns = range(column % width, side, width)  # a window wider than the board may show it more than once
+    else:
+        columns = range(max(column, 0), min(column + 1, side))  # its own, if that is in the window
+    for shown in columns:
         if window.slots[row, shown] >= 0:
             emit(signals, layer + window.slots[row, shown], value)
 
@@ -92,8 +99,10 @@ def _is_hidden(window: Windowed, world: World, game: Game, index: int, tile: Rec
     """Whether another ghost marks this one's tile in its layer. A hunting ghost hides a blue one."""
     mode = game.ghosts[index].mode
     for other in range(len(game.ghosts)):
-        rival, spot = game.ghosts[other].mode, world.maze.spots[game.ghosts[other].position]
-        outranks = other < index if rival == mode else rival == Mode.HUNTING and window.hunting_value < 0
+        other_mode = game.ghosts[other].mode
+        spot = world.maze.spots[game.ghosts[other].position]
+        shares_layer = window.hunting_value < 0  # only then are hunting and blue ghosts in one layer
+        outranks = other < index if other_mode == mode else other_mode == Mode.HUNTING and shares_layer
         if outranks and spot.row == tile.row and spot.column == tile.column:
             return True
     return False
@@ -109,17 +118,25 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Wind
     maze = world.maze
     radius, area = inputs.window_radius, window_size(inputs.window_radius)
     show_dots, show_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
-    wall_layer = area * (show_dots and show_walls and not inputs.dot_wall_single_input)
+    dots_have_own_layer = show_dots and show_walls and not inputs.dot_wall_single_input
+    wall_layer = area if dots_have_own_layer else 0
     pellet_layer = wall_layer + area
-    hunting_layer = pellet_layer + area * inputs.pellet_inputs
-    blue_layer = hunting_layer + area * (not inputs.single_ghost_input)
+    hunting_layer = pellet_layer + area if inputs.pellet_inputs else pellet_layer
+    blue_layer = hunting_layer if inputs.single_ghost_input else hunting_layer + area
+    if not frame.ghosts:
+        hunting_value = 0.0
+    elif inputs.single_ghost_input:
+        hunting_value = -1.0
+    else:
+        hunting_value = 1.0
     dots, pellets = food_grids(maze)
+    nothing = np.zeros_like(dots)
     return Windowed(
         size=blue_layer + area if frame.ghosts else hunting_layer,
         radius=radius,
-        dots=sightings(maze, dots * show_dots, radius),
-        walls=sightings(maze, maze.walls * show_walls, radius),
-        pellets=sightings(maze, pellets * inputs.pellet_inputs, radius),
+        dots=sightings(maze, dots if show_dots else nothing, radius),
+        walls=sightings(maze, maze.walls if show_walls else nothing, radius),
+        pellets=sightings(maze, pellets if inputs.pellet_inputs else nothing, radius),
         slots=window_slots(radius),
         wraps=tunnel_rows(maze),
         wall_layer=wall_layer,
@@ -127,5 +144,5 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Wind
         hunting_layer=hunting_layer,
         blue_layer=blue_layer,
         wall_value=-1.0 if inputs.dot_wall_single_input else 1.0,
-        hunting_value=0.0 if not frame.ghosts else -1.0 if inputs.single_ghost_input else 1.0,
+        hunting_value=hunting_value,
     )
