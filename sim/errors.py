@@ -20,7 +20,8 @@ class InputWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Warn at the line of the user's program that led here."""
-    level, frame = 1, inspect.currentframe()
+    level = 1
+    frame = inspect.currentframe()
     while frame and frame.f_back and frame.f_globals.get("__name__", "").startswith("sim."):
         level += 1
         frame = frame.f_back

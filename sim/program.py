@@ -36,7 +36,8 @@ def exit_code(command: Callable[[], int]) -> int:
 @contextmanager
 def _plain_warnings() -> Iterator[None]:
     """Show each `InputWarning` once, without a place in the source."""
-    usual, shown = warnings.showwarning, set[str]()
+    usual = warnings.showwarning
+    shown = set[str]()
 
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
         if category is not InputWarning:

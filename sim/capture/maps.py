@@ -40,7 +40,8 @@ def parse_map(text: str, source: str = "map") -> Map:
     """The map in a .lay file's text, checked to be playable. Bare floor that no player can reach becomes wall."""
     lines = read_cells(text, source, f"{WALL}{DOT}{CAPSULE}{STARTS}PG ")
     rows = tuple(line for _, line in lines)
-    width, half = len(rows[0]), len(rows[0]) // 2
+    width = len(rows[0])
+    half = len(rows[0]) // 2
     cells = {(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != WALL}
 
     def refuse(cell: Cell, problem: str) -> InputError:
@@ -80,7 +81,8 @@ def neighbours(cell: Cell) -> tuple[Cell, ...]:
 
 def _reached(floor: dict[Cell, str], start: Cell) -> set[Cell]:
     """The floor cells that are connected to `start`."""
-    reached, frontier = {start}, [start]
+    reached = {start}
+    frontier = [start]
     while frontier:
         fresh = [cell for cell in neighbours(frontier.pop()) if cell in floor and cell not in reached]
         reached.update(fresh)
@@ -95,7 +97,8 @@ def random_map(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Map:
             f"a random capture map needs an even width from {MIN_WIDTH} and a height from {MIN_HEIGHT}, "
             f"both up to {MAX_SIDE}, not {width} x {height}."
         )
-    stream, half = random.Random(seed), width // 2
+    stream = random.Random(seed)
+    half = width // 2
     while True:
         floor = {(x, y): FLOOR for x in range(1, half) for y in range(1, height - 1)}
         exit_walls = stream.choices(range(len(EXIT_WALL_WEIGHTS)), EXIT_WALL_WEIGHTS)[0]

@@ -35,7 +35,8 @@ def new_planes(field: Field) -> Array:
 
 def plane_bounds(field: Field, most_carried: int) -> Array:
     """The planes' least and greatest values, as float32[2, x, y, plane]. One that the rules leave empty has 0 and 1."""
-    rules, (width, height) = field.rules, field.grid.shape
+    rules = field.rules
+    width, height = field.grid.shape
     low, high = bounds = np.zeros((2, width, height, len(Plane)), np.float32)
     high[:] = 1
     high[..., Plane.OPPONENTS] = 2
@@ -54,7 +55,8 @@ def observe_planes(field: Field, view: Match, viewer: int, walls: Array) -> tupl
     planes = walls.copy()
     for cell in range(len(field.cells)):
         here = planes[field.cells[cell].x, field.cells[cell].y]
-        here[Plane.HOME], here[Plane.DOTS] = field.cells[cell].side == viewer % 2, view.dots[cell]
+        here[Plane.HOME] = field.cells[cell].side == viewer % 2
+        here[Plane.DOTS] = view.dots[cell]
         here[Plane.CAPSULES] = view.capsules[cell]
     for index, player in enumerate(view.players):
         is_opponent = index % 2 != viewer % 2

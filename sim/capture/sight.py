@@ -40,7 +40,9 @@ def look(field: Field, match: Match, viewer: int, view: Match) -> None:
         distance = manhattan(field, match.players[viewer].cell, player.cell)
         player.noisy_distance = distance + below(match.status, 2 * noise + 1) - noise
         if not in_sight(field, match, viewer % 2, player.cell):
-            player.seen, player.cell, player.heading = False, field.starts[index], STOP
+            player.seen = False
+            player.cell = field.starts[index]
+            player.heading = STOP
 
 
 class Tracker(NamedTuple):
@@ -65,10 +67,12 @@ def guess_opponents(tracker: Tracker, field: Field, view: Match) -> None:
     """Put each unseen opponent of the mover on its likeliest cell."""
     viewer = view.status.mover
     for index in range(1 - viewer % 2, PLAYERS, 2):
-        player, belief = view.players[index], tracker.beliefs[index // 2]
+        player = view.players[index]
+        belief = tracker.beliefs[index // 2]
         if player.seen or view.status.moves < 2 or player.deaths != tracker.deaths[index // 2]:
             belief[:] = 0
-            belief[player.cell], tracker.deaths[index // 2] = 1, player.deaths
+            belief[player.cell] = 1
+            tracker.deaths[index // 2] = player.deaths
         if not player.seen:
             if (index + 1) % PLAYERS == viewer:  # it has just moved
                 _diffuse(field, belief, tracker.spread)
@@ -92,9 +96,11 @@ def _diffuse(field: Field, belief: Array, spread: Array) -> None:
 @rule
 def _weigh(field: Field, view: Match, index: int, belief: Array) -> int:
     """Rule out the cells that the view contradicts, and return the likeliest."""
-    player, viewer = view.players[index], view.status.mover
+    player = view.players[index]
+    viewer = view.status.mover
     side = 1 - index % 2 if player.invading else index % 2  # the half that it is on
-    total, likeliest = 0.0, field.starts[index]
+    total = 0.0
+    likeliest = field.starts[index]
     for cell in range(len(belief)):
         fits = (
             field.cells[cell].side == side

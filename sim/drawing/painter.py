@@ -45,7 +45,8 @@ class Painter:
     def paint(self, scene: Scene, marks: Sequence[Mark] = (), notes: Sequence[str] = ()) -> pygame.Surface:
         """Paint a scene, with marks over it and notes below it. The next call paints over the same surface."""
         self.surface.fill(NIGHT)
-        backdrop, tile = _backdrop(scene.stage, self.tile), self.tile
+        backdrop = _backdrop(scene.stage, self.tile)
+        tile = self.tile
         board = self.surface.subsurface(backdrop.get_rect(center=self.area.center))
         board.blit(backdrop)
         dot_size = PACMAN_DOT if scene.stage.middle is None else CAPTURE_DOT

@@ -16,7 +16,8 @@ class Renderer:
     """Turns an environment's scenes into pixels, or in the mode "human" shows them in a window."""
 
     def __init__(self, stages: Sequence[Stage], mode: str, rate: int) -> None:
-        self.painter, self.rate = Painter(stages, ROOM, largest_tile=16), rate
+        self.painter = Painter(stages, ROOM, largest_tile=16)
+        self.rate = rate
         self.window = Window(self.painter.surface.size, "paclab") if mode == "human" else None
 
     def render(self, scene: Scene) -> Array | None:

@@ -83,7 +83,8 @@ def pacman_scene(stages: Sequence[Stage], world: World, game: Game) -> Scene:
 
 
 def _ghost_actors(world: World, game: Game) -> list[Actor]:
-    status, rules = game.status, world.rules
+    status = game.status
+    rules = world.rules
     is_flashing = status.blue_ends - status.tick < FLASH_TICKS and status.tick // 3 % 2
     blue: Shape = "flashing" if is_flashing else "blue"
     shapes: dict[int, Shape] = {Mode.BLUE: blue, Mode.DEAD: "eyes", Mode.ENTERING: "eyes"}

@@ -42,7 +42,8 @@ def font(height: int) -> pygame.font.Font:
 @cache
 def sprite(shape: Shape, costume: str, heading: int, pose: int, size: int) -> pygame.Surface:
     """The picture of an actor, `size` pixels square. `pose` is the frame of its animation, an index into MOUTHS."""
-    image, outfit = pygame.Surface((CANVAS, CANVAS), pygame.SRCALPHA), COSTUMES[costume]
+    image = pygame.Surface((CANVAS, CANVAS), pygame.SRCALPHA)
+    outfit = COSTUMES[costume]
     image.fill((*NIGHT, 0))
     colour = {"blue": NAVY, "flashing": WHITE}.get(shape, outfit.colour)
     if outfit.horns:

@@ -32,7 +32,8 @@ class Window:
     def __init__(self, size: tuple[int, int], title: str) -> None:
         pygame.display.init()
         pygame.display.set_caption(title)
-        self.screen, self.clock = pygame.display.set_mode(size), pygame.time.Clock()
+        self.screen = pygame.display.set_mode(size)
+        self.clock = pygame.time.Clock()
 
     def show(self, picture: pygame.Surface, rate: float = FRAMES_PER_SECOND) -> float:
         """Show a picture, keep to the frame rate, and return the seconds since the last one."""

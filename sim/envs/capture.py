@@ -43,8 +43,10 @@ class CaptureEnv(BaseEnv, AECEnv):
         if first not in (None, *range(PLAYERS)):
             raise InputError(f"first must be a player from 0 to 3, or None, not {first!r}.")
         self._set_render_mode(render_mode)
-        self._first, self._rules = None if first is None else int(first), _rules(rules, max_moves)
-        self._draws_maps, self._random = maze == "random", np.random.default_rng()
+        self._first = None if first is None else int(first)
+        self._rules = _rules(rules, max_moves)
+        self._draws_maps = maze == "random"
+        self._random = np.random.default_rng()
         self._use_map(random_map(0) if self._draws_maps else load_map(maze))
         self.possible_agents = [f"player_{index}" for index in range(PLAYERS)]
         field = self._driver.field
@@ -58,7 +60,8 @@ class CaptureEnv(BaseEnv, AECEnv):
 
     def _use_map(self, rows: Map) -> None:
         self._driver = MatchDriver(build_field(rows, self._rules))
-        self._planes, self._stage = new_planes(self._driver.field), capture_stage(self._driver.field)
+        self._planes = new_planes(self._driver.field)
+        self._stage = capture_stage(self._driver.field)
         self._points = self._driver.field.cells[["x", "y"]].tolist()
 
     def observation_space(self, agent: str) -> Any:
@@ -78,7 +81,9 @@ class CaptureEnv(BaseEnv, AECEnv):
             seed %= 2**62  # to fit a kernel's integers
         if self._draws_maps:
             self._use_map(random_map(seed))
-        self.agents, self._score, self._was_reset = self.possible_agents.copy(), 0, True
+        self.agents = self.possible_agents.copy()
+        self._score = 0
+        self._was_reset = True
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
         self._take(self._driver.reset(seed, self._first))
 
@@ -134,7 +139,8 @@ class CaptureEnv(BaseEnv, AECEnv):
         """The planes that an agent sees, and the mask of its legal actions."""
         self._require_reset()
         if agent not in self._observations:  # or asking twice would average the noise away
-            index, driver = self.possible_agents.index(agent), self._driver
+            index = self.possible_agents.index(agent)
+            driver = self._driver
             driver.look(index)
             self._observations[agent] = observe_planes(driver.field, driver.view, index, self._planes)
         planes, mask = self._observations[agent]

@@ -60,8 +60,12 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
         _warn_of_idle_inputs(inputs, encoding.name, settings, world)
         if not isinstance(rules, str):
             _warn_of_idle_rules(rules, world)
-        self._driver, self._stages = Driver(world, encoder), [pacman_stage(layout) for layout in layouts]
-        self._score, self._playing, self._turn, self._openings = 0, False, 0, world.openings
+        self._driver = Driver(world, encoder)
+        self._stages = [pacman_stage(layout) for layout in layouts]
+        self._score = 0
+        self._playing = False
+        self._turn = 0
+        self._openings = world.openings
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
         low, high = np.tile(bounds_of(encoder, world), len(self._driver.observer.inputs))
         self.observation_space = gymnasium.spaces.Box(low, high)

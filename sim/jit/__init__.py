@@ -60,7 +60,8 @@ def _with_new_symbols(compile_for: internals.Compile, signature: Any) -> Any:
 
 def allow_method(declared: Callable[..., Any]) -> None:
     """Let kernels call the method of this name on any NamedTuple. All of one name must take as many arguments."""
-    name, signature = declared.__name__, inspect.signature(declared)
+    name = declared.__name__
+    signature = inspect.signature(declared)
     if name not in _methods:
         _methods[name] = signature
         internals.overload_on_named_tuples(name, signature, _INLINED)

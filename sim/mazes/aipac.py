@@ -37,7 +37,8 @@ def read_parameters(path: Path) -> dict[str, Parameter]:
 
 def read_named_maze(path: Path) -> Layout:
     """The maze that a parameter file names."""
-    parameters, start = read_parameters(path), list(START)
+    parameters = read_parameters(path)
+    start = list(START)
     for axis, name in enumerate(("pacmanpositionx", "pacmanpositiony")):
         if given := parameters.get(name):
             if not re.fullmatch("[0-9]{1,6}", given.value) or int(given.value) % STEP:

@@ -27,15 +27,19 @@ def _walk(spots: Array, corridors: Array) -> None:
     for start in range(len(spots)):
         for direction in range(4):
             corridor = corridors[start, direction]
-            corridor.end, corridor.turn, corridor.heading = start, start, direction
+            corridor.end = start
+            corridor.turn = start
+            corridor.heading = direction
             if not has(spots[start].exits, direction):
                 continue
             while True:
                 corridor.end = spots[corridor.end].next[corridor.heading]
                 corridor.length += 1
-                exits, is_round = spots[corridor.end].exits, corridor.end == start
+                exits = spots[corridor.end].exits
+                is_round = corridor.end == start
                 if not corridor.straight and (must_decide(exits, corridor.heading) or is_round):
-                    corridor.turn, corridor.straight = corridor.end, corridor.length
+                    corridor.turn = corridor.end
+                    corridor.straight = corridor.length
                 if COUNT[exits] != 2 or is_round:
                     break
                 corridor.heading = MEMBERS[onward(exits, corridor.heading), 0]

@@ -23,7 +23,8 @@ def position_distances(maze: Maze) -> Array:
 
 def food_distances_round(maze: Maze, pellets: Array, detour: int) -> Array:
     """As `food_distances`, but passing over one of `pellets`[board, food] counts as up to `detour` ticks."""
-    spots, centres = maze.spots.copy(), food_positions(maze)[pellets]
+    spots = maze.spots.copy()
+    centres = food_positions(maze)[pellets]
     spots["next"][centres] = centres[:, None]
     direct = food_distances(maze)
     return np.minimum(food_distances(maze._replace(spots=spots)), direct.clip(max=FAR - detour) + detour)
@@ -92,7 +93,8 @@ def _fill(distance: Array, neighbours: Array, sources: Array, queue: Array) -> N
     """Fill a row that is all FAR with the steps from the nearest source."""
     head, tail = 0, 0
     for source in sources:
-        distance[source], queue[tail] = 0, source
+        distance[source] = 0
+        queue[tail] = source
         tail += 1
     while head < tail:
         here = queue[head]
@@ -100,7 +102,8 @@ def _fill(distance: Array, neighbours: Array, sources: Array, queue: Array) -> N
         for direction in range(4):
             there = neighbours[here, direction]
             if distance[there] == FAR:
-                distance[there], queue[tail] = min(distance[here] + 1, FAR - 1), there
+                distance[there] = min(distance[here] + 1, FAR - 1)
+                queue[tail] = there
                 tail += 1
 
 
@@ -117,12 +120,14 @@ def nearest_food(distances: Array, food: Array, first: int, last: int) -> int:
 @rule
 def nearest_ways(distances: Array, spot: Record, ways: int, target: int, sign: int) -> int:
     """The mask of those `ways` that lead nearest to a table's target, or with sign -1 farthest from it."""
-    best, least = 0, FAR + 1
+    best = 0
+    least = FAR + 1
     for direction in range(4):
         if has(ways, direction):
             distance = sign * distances[spot.next[direction], target]
             if distance < least:
-                best, least = 0, distance
+                best = 0
+                least = distance
             if distance == least:
                 best |= 1 << direction
     return best

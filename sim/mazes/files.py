@@ -17,7 +17,8 @@ from sim.mazes.layout import DOT, FLOOR, GATE, STEP, TILE, WALL, Layout, Point
 BUNDLED = Path(__file__).with_name("bundled")
 START, PELLET, GHOST, DRAWN_FLOOR = "PoG_"
 # A drawing is of cells if more than this share of its floor is one character wide; the second, if its start is too.
-NARROW_SHARE, NARROW_SHARE_WITH_START = 1 / 2, 1 / 4
+NARROW_SHARE = 1 / 2
+NARROW_SHARE_WITH_START = 1 / 4
 SLIP = 4  # the tiles that one misplaced wall can leave narrow
 
 
@@ -61,7 +62,8 @@ def _is_narrow(text: str, source: str) -> bool:
     with contextlib.suppress(InputError):
         lines = _restore_blank_corridors(lines, source)
     marks = np.array([list(row) for row in rectangle([line for _, line in lines], source)])
-    floor, start = ~np.isin(marks, [WALL, GATE, "%"]), marks == START
+    floor = ~np.isin(marks, [WALL, GATE, "%"])
+    start = marks == START
     floor = scipy.ndimage.binary_propagation(start | (marks == DOT), mask=floor)  # not the blanks round the maze
     narrow = floor & ~scipy.ndimage.binary_opening(floor, np.ones((2, 2)))
     share = NARROW_SHARE_WITH_START if (start & narrow).any() else NARROW_SHARE

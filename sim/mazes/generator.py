@@ -35,7 +35,8 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
     left = [*_spread(random, 1, middle - 5, widest=5), middle - 2]
     columns = left + [width - 2 - column for column in reversed(left)]
     rows = [*_spread(random, 1, top, widest=4), top + 3, *_spread(random, top + 6, height - 3, widest=4)]
-    centre, above = len(left) - 1, rows.index(top)
+    centre = len(left) - 1
+    above = rows.index(top)
     start_row = min(above + 4, len(rows) - 2)
     cage = set(product(range(centre - 1, centre + 2), (above, above + 1)))
     start = frozenset({(centre, start_row - 1), (centre, start_row)})
@@ -53,7 +54,8 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
     for row, column in np.argwhere(path):
         tiles[row : row + 2, column : column + 2] = FLOOR
     tiles[path] = DOT
-    tiles[top + 2, middle - 1 : middle + 2], tiles[top + 3 : top + 5, middle - 2 : middle + 3] = GATE, FLOOR
+    tiles[top + 2, middle - 1 : middle + 2] = GATE
+    tiles[top + 3 : top + 5, middle - 2 : middle + 3] = FLOOR
     tiles[rows[start_row], middle - 1 : middle + 1] = FLOOR
     pellets = list(product((rows[0] + 2, rows[-2] - 1), (1, width - 3)))
     for row, column in pellets:

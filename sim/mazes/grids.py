@@ -27,7 +27,8 @@ def read_cells(text: str, source: str, legend: str) -> list[Line]:
     """
     drawn = drawn_lines(text, source)
     first = drawn[0][1]
-    width, indent = len(first.lstrip()), len(first) - len(first.lstrip())
+    width = len(first.lstrip())
+    indent = len(first) - len(first.lstrip())
     lines = []
     for number, whole in drawn:
         line = whole.lstrip()

@@ -51,7 +51,9 @@ def drop_claims(finder: Pathfinder) -> None:
 def find_path(finder: Pathfinder, maze: Maze, start: int, ways: int, goal: int, most: int) -> bool:
     """Search from `start`, first going one of `ways`, for up to `most` expansions. Tells whether it arrived."""
     tally = finder.tally
-    tally.searches, tally.open, tally.closed = tally.searches + 1, 0, 0
+    tally.searches = tally.searches + 1
+    tally.open = 0
+    tally.closed = 0
     _offer(finder, maze, start, 0, 0, goal)
     while tally.open and tally.closed < most:
         here = _close_best(finder)
@@ -68,10 +70,12 @@ def find_path(finder: Pathfinder, maze: Maze, start: int, ways: int, goal: int, 
 @rule
 def claim_path(finder: Pathfinder, maze: Maze, start: int, goal: int) -> int:
     """Claim the positions of the path just found, short of its goal, and return its first direction."""
-    here, back = goal, OPPOSITE[finder.nodes[goal].arrival]
+    here = goal
+    back = OPPOSITE[finder.nodes[goal].arrival]
     while True:
         here = maze.spots[here].next[back]
-        node, exits = finder.nodes[here], maze.spots[here].exits
+        node = finder.nodes[here]
+        exits = maze.spots[here].exits
         node.claim = finder.tally.claims
         if here == start:
             return OPPOSITE[back]
@@ -97,12 +101,15 @@ def _offer(finder: Pathfinder, maze: Maze, position: int, cost: int, arrival: in
     """Record a way to a position, unless this search has one as cheap. A new position joins the open list."""
     node = finder.nodes[position]
     if node.search_number != finder.tally.searches:
-        node.search_number, node.closed = finder.tally.searches, False
+        node.search_number = finder.tally.searches
+        node.closed = False
         finder.frontier[finder.tally.open] = position
         finder.tally.open += 1
     elif cost >= node.cost:
         return
-    node.cost, node.arrival, node.estimate = cost, arrival, cost + _straight_line(maze, position, goal)
+    node.cost = cost
+    node.arrival = arrival
+    node.estimate = cost + _straight_line(maze, position, goal)
 
 
 @rule
@@ -117,13 +124,16 @@ def _straight_line(maze: Maze, position: int, goal: int) -> float:
 @rule
 def _close_best(finder: Pathfinder) -> int:
     """Move the open position with the lowest estimate to the closed list, and return it."""
-    frontier, tally, best = finder.frontier, finder.tally, 0
+    frontier = finder.frontier
+    tally = finder.tally
+    best = 0
     for index in range(1, tally.open):
         if finder.nodes[frontier[index]].estimate < finder.nodes[frontier[best]].estimate:
             best = index
     position = frontier[best]
     tally.open -= 1
     frontier[best] = frontier[tally.open]
-    finder.nodes[position].closed, finder.expanded[tally.closed] = True, position
+    finder.nodes[position].closed = True
+    finder.expanded[tally.closed] = position
     tally.closed += 1
     return position

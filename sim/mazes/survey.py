@@ -69,7 +69,9 @@ def _free_positions(layout: Layout) -> Array:
 def _flood(free: Array, x: int, y: int) -> tuple[Array, int]:
     """The positions that can be reached from one, and the ticks to the farthest."""
     unseen = {(x, y) for y, x in np.argwhere(free).tolist()} - {(x, y)}
-    reachable, frontier, depth = np.zeros_like(free), {(x, y)}, -1
+    reachable = np.zeros_like(free)
+    frontier = {(x, y)}
+    depth = -1
     while frontier:
         for x, y in frontier:
             reachable[y, x] = True

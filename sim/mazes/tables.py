@@ -76,11 +76,13 @@ class Maze(NamedTuple):
 def compile_maze(layouts: Sequence[Layout]) -> Maze:
     """A maze with a board for each layout."""
     count = len(layouts)
-    boards, homes = np.zeros(count, BOARD), np.zeros((count, MAX_GHOSTS), HOME)
+    boards = np.zeros(count, BOARD)
+    homes = np.zeros((count, MAX_GHOSTS), HOME)
     tiles = [_food_tiles(layout) for layout in layouts]
     foods = np.zeros((count, 1 + max(map(len, tiles))), FOOD)
     walls = np.zeros((count, max(each.height for each in layouts), max(each.width for each in layouts)), bool)
-    spots, first = [], 0
+    spots = []
+    first = 0
     for board, (layout, food) in enumerate(zip(layouts, tiles)):
         reachable = survey(layout).reachable
         size = int(reachable.sum())
@@ -115,8 +117,10 @@ def _spots(layout: Layout, food: list[tuple[int, int]], numbers: Array, board: i
     """One board's SPOT records. `numbers` has the position at each [y // STEP, x // STEP], or -1."""
     ys, xs = np.nonzero(numbers >= 0)
     spots = np.zeros(len(xs), SPOT)
-    spots["x"], spots["y"], spots["column"], spots["row"] = xs * STEP, ys * STEP, xs // 2, ys // 2
-    spots["local"], spots["board"] = np.arange(len(xs)), board
+    spots["x"], spots["y"] = xs * STEP, ys * STEP
+    spots["column"], spots["row"] = xs // 2, ys // 2
+    spots["local"] = np.arange(len(xs))
+    spots["board"] = board
     for direction, (dx, dy) in enumerate(OFFSETS):
         ahead = numbers[ys + dy, (xs + dx) % numbers.shape[1]]
         spots["next"][:, direction] = np.where(ahead >= 0, ahead, numbers[ys, xs])
@@ -134,7 +138,8 @@ def _spots(layout: Layout, food: list[tuple[int, int]], numbers: Array, board: i
     spots["block"] = np.transpose([near[dx, dy] for dy in range(2) for dx in range(2)])
     # A sprite that is half-way between two tiles touches a third column or row.
     covered = np.transpose([dot * (dx < 2 + xs % 2) * (dy < 2 + ys % 2) for (dx, dy), dot in near.items()])
-    spots["covered"], spots["reach"] = np.sort(covered)[:, ::-1], np.count_nonzero(covered, axis=1)
+    spots["covered"] = np.sort(covered)[:, ::-1]
+    spots["reach"] = np.count_nonzero(covered, axis=1)
     return spots
 
 

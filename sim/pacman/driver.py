@@ -29,7 +29,9 @@ class Driver:
         self._set_up(world, new_observer(world, encoder or Blind()))
 
     def _set_up(self, world: World, observer: Observer) -> None:
-        self.world, self.game, self.observer = world, world.new_game(), observer
+        self.world = world
+        self.game = world.new_game()
+        self.observer = observer
         self.inputs = self.observer.inputs.reshape(-1)
         self._box = boxed((world, self.game, self.observer))
         self._play = direct(_play, self._box, 0, 0, 0)
@@ -41,7 +43,8 @@ class Driver:
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         world, observer, memory, meals = state
         self._set_up(world, observer)
-        self.game.memory[:], self.game.meals[:] = memory, meals
+        self.game.memory[:] = memory
+        self.game.meals[:] = meals
 
     def reset(self, seed: int, board: int = 0) -> Report:
         """Start an episode on a board."""

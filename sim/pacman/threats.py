@@ -39,7 +39,8 @@ class ThreatMap(NamedTuple):
 def new_threat_map(world: World) -> ThreatMap:
     """A threat map for a world, with no threats listed yet."""
     catch_radius = 2 * BOX // STEP if world.rules.box_contact else 1
-    threats, found = np.zeros(MAX_GHOSTS, THREAT), new_record(fields(threats="i4"))
+    threats = np.zeros(MAX_GHOSTS, THREAT)
+    found = new_record(fields(threats="i4"))
     return ThreatMap(position_distances(world.maze), corridors_of(world.maze), catch_radius, threats, found)
 
 
@@ -52,12 +53,15 @@ def blue_left(game: Game) -> int:
 @rule
 def scan(threat_map: ThreatMap, world: World, game: Game, horizon: int) -> None:
     """List the ghosts that could do harm within `horizon` ticks."""
-    spots, count = world.maze.spots, 0
+    spots = world.maze.spots
+    count = 0
     for index in range(len(game.ghosts)):
-        ghost, threat = game.ghosts[index], threat_map.threats[count]
+        ghost = game.ghosts[index]
+        threat = threat_map.threats[count]
         if ghost.mode != Mode.LEAVING and ghost.mode < Mode.HUNTING:
             continue
-        spot, home = spots[ghost.position], world.maze.homes[game.status.board, index]
+        spot = spots[ghost.position]
+        home = world.maze.homes[game.status.board, index]
         threat.here = threat.ahead = threat.turn = spot.local
         threat.straight = threat.delay = 0
         threat.harmless = blue_left(game) if ghost.mode == Mode.BLUE else 0
@@ -66,7 +70,8 @@ def scan(threat_map: ThreatMap, world: World, game: Game, horizon: int) -> None:
             threat.delay = ticks_to_door(world, ghost, home)
         elif COUNT[ways] == 1:
             corridor = threat_map.corridors[ghost.position, MEMBERS[ways, 0]]
-            threat.ahead, threat.turn = spots[spot.next[MEMBERS[ways, 0]]].local, spots[corridor.turn].local
+            threat.ahead = spots[spot.next[MEMBERS[ways, 0]]].local
+            threat.turn = spots[corridor.turn].local
             threat.straight = corridor.straight
         soonest = max(threat.delay + threat_map.distances[game.pacman.position, spot.local], threat.harmless)
         if soonest <= horizon:  # or else the next ghost takes this record
@@ -77,7 +82,8 @@ def scan(threat_map: ThreatMap, world: World, game: Game, horizon: int) -> None:
 @rule
 def arrival(threat_map: ThreatMap, threat: Record, position: int) -> int:
     """Ticks until a ghost could catch Pac-Man at a position. It cannot turn round in mid-corridor."""
-    now, next_ = threat_map.distances[position, threat.here], threat_map.distances[position, threat.ahead]
+    now = threat_map.distances[position, threat.here]
+    next_ = threat_map.distances[position, threat.ahead]
     if next_ < now or now <= threat_map.catch_radius // 2:
         steps = now
     else:
@@ -99,7 +105,8 @@ def margin(threat_map: ThreatMap, position: int, ticks: int) -> int:
 def safe_ticks(threat_map: ThreatMap, world: World, position: int, direction: int) -> int:
     """How long he is sure to live if he takes a corridor and then the best one after it. FAR if throughout."""
     corridor = threat_map.corridors[position, direction]
-    first, beyond = _first_catch(threat_map, world, position, direction, 0), 0
+    first = _first_catch(threat_map, world, position, direction, 0)
+    beyond = 0
     exits = onward(world.maze.spots[corridor.end].exits, corridor.heading)
     for next_direction in range(4):
         if has(exits, next_direction) and first == FAR and beyond < FAR:
@@ -112,7 +119,8 @@ def _first_catch(threat_map: ThreatMap, world: World, position: int, direction: 
     """About when a ghost could first catch him in a corridor that he enters after `ticks`, or FAR."""
     left = threat_map.corridors[position, direction].length
     while left > 0:
-        stretch, caught = threat_map.corridors[position, direction], FAR
+        stretch = threat_map.corridors[position, direction]
+        caught = FAR
         end = ticks + stretch.straight
         for index in range(threat_map.found.threats):
             threat = threat_map.threats[index]
@@ -125,6 +133,8 @@ def _first_catch(threat_map: ThreatMap, world: World, position: int, direction: 
                 caught = min(caught, (end + arrival(threat_map, threat, stretch.turn)) // 2)
         if caught < FAR:
             return caught
-        position, ticks, left = stretch.turn, end, left - stretch.straight
+        position = stretch.turn
+        ticks = end
+        left = left - stretch.straight
         direction = MEMBERS[onward(world.maze.spots[position].exits, direction), 0]
     return FAR

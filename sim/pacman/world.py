@@ -22,7 +22,9 @@ from sim.settings import Settings, Share, checked
 VERSION = 1  # of the rules; raise it whenever a game could go differently
 BASE_RULES = "aipac"  # the rule book that the others change
 MAX_TICKS = 1_000_000
-AIPAC_AREA, AIPAC_TICKS, AIPAC_STALL = 29 * 32, 1000, 100
+AIPAC_AREA = 29 * 32
+AIPAC_TICKS = 1000
+AIPAC_STALL = 100
 
 Ticks = Annotated[int, Meta(ge=1, le=MAX_TICKS)]
 Limit = Annotated[int, Meta(ge=0, le=MAX_TICKS)]

@@ -39,7 +39,8 @@ class AipacGhosts(NamedTuple):
             if ghost.heading == DOWN:
                 ghost.y += STEP - CRAWL
             else:
-                ghost.mode, ghost.passing = Mode.DEAD, True
+                ghost.mode = Mode.DEAD
+                ghost.passing = True
 
 
 @rule
@@ -54,7 +55,8 @@ def _aim(ghost: Record, pacman: Record) -> int:
 @rule
 def _drift_home(world: World, game: Game, index: int, exits: int) -> int:
     """Draw a dead ghost's direction, favouring those towards the cage."""
-    ghost, home = game.ghosts[index], world.maze.homes[game.status.board, index]
+    ghost = game.ghosts[index]
+    home = world.maze.homes[game.status.board, index]
     vertical = DOWN if ghost.y < home.inside_y else UP
     horizontal = RIGHT if ghost.x <= home.door_x else LEFT
     return _draw(game.status, exits, 1, 1 << vertical | 1 << horizontal, 2)

@@ -20,7 +20,8 @@ class ShortestPaths(NamedTuple):
     distances: Array  # int16[position, other.local]; A* finds the same lengths, but this is a look-up
 
     def choose_way(self, world: World, game: Game, index: int, ways: int) -> int:
-        ghost, spots = game.ghosts[index], world.maze.spots
+        ghost = game.ghosts[index]
+        spots = world.maze.spots
         goal = world.maze.homes[game.status.board, index].door if ghost.mode == Mode.DEAD else game.pacman.position
         sign = -1 if ghost.mode == Mode.BLUE else 1
         return MEMBERS[nearest_ways(self.distances, spots[ghost.position], ways, spots[goal].local, sign), 0]

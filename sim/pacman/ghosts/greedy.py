@@ -20,7 +20,8 @@ class GreedyGhosts(NamedTuple):
     paths: astar.ShortestPaths
 
     def choose_way(self, world: World, game: Game, index: int, ways: int) -> int:
-        ghost, pacman = game.ghosts[index], world.maze.spots[game.pacman.position]
+        ghost = game.ghosts[index]
+        pacman = world.maze.spots[game.pacman.position]
         if ghost.mode != Mode.HUNTING:
             return self.paths.choose_way(world, game, index, ways)
         dx, dy = pacman.x - ghost.x, pacman.y - ghost.y

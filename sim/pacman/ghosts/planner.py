@@ -36,12 +36,14 @@ class Planner(NamedTuple):
         """Plan for each hunting ghost that is nearer to Pac-Man than this one."""
         planned = 0  # a mask of ghosts
         while True:
-            nearest, least = index, FAR + 1
+            nearest = index
+            least = FAR + 1
             for other in range(len(game.ghosts)):
                 ghost = game.ghosts[other]
                 distance = self.model.distances[game.pacman.position, world.maze.spots[ghost.position].local]
                 if ghost.mode == Mode.HUNTING and not planned & (1 << other) and distance < least:
-                    nearest, least = other, distance
+                    nearest = other
+                    least = distance
             if nearest == index:
                 return
             _plan(finder, world, game, nearest)
@@ -54,7 +56,9 @@ class Planner(NamedTuple):
 @rule
 def _plan(finder: Pathfinder, world: World, game: Game, index: int) -> int:
     """Find and claim a ghost's path to Pac-Man, and return its first direction or NO_PATH."""
-    start, goal, maze = game.ghosts[index].position, game.pacman.position, world.maze
+    start = game.ghosts[index].position
+    goal = game.pacman.position
+    maze = world.maze
     ways = ghost_ways(world, game.ghosts[index])
     if start == goal or not find_path(finder, maze, start, ways, goal, len(maze.spots)):
         return NO_PATH

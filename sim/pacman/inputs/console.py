@@ -133,7 +133,8 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Cons
             f"ai=console has an input for each tile, so a network trained on {frame.width} x {frame.height} tiles "
             f"cannot play a maze of {width} x {height}."
         )
-    area, flat = frame.width * frame.height, inputs.composite_scheme == "flatten"
+    area = frame.width * frame.height
+    flat = inputs.composite_scheme == "flatten"
     if flat:
         dot_layer = pellet_layer = ghost_layer = 0
         pacman_layer = area

@@ -59,7 +59,8 @@ class Global(NamedTuple):
 
     def reset(self, world: World, board: int, signals: Signals) -> None:
         for line in range(self.before.shape[1]):
-            self.before[0, line], self.before[1, line] = self.full[board, 0, line], self.full[board, 1, line]
+            self.before[0, line] = self.full[board, 0, line]
+            self.before[1, line] = self.full[board, 1, line]
         for index in range(min(self.pellets.sprites, world.maze.boards[board].pellets)):
             pellet = world.maze.foods[board, index + 1]
             _emit_sprite(self.pellets, index, pellet.column * self.tile_scale, pellet.row * self.tile_scale, 1, signals)
@@ -81,7 +82,8 @@ class Global(NamedTuple):
                 emit(signals, self.wall_slot + direction, not has(spot.exits, direction))
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
-        spot, scale = world.maze.spots[game.pacman.position], self.tile_scale
+        spot = world.maze.spots[game.pacman.position]
+        scale = self.tile_scale
         for index in range(min(self.ghosts.sprites, len(game.ghosts))):
             ghost = game.ghosts[index]
             column, row = ghost.x // TILE, ghost.y // TILE
@@ -180,7 +182,8 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Glob
     dots = food_grids(maze)[0] > 0
     boards, height, width = dots.shape
     lines = np.zeros((boards, 2, max(height, width) + 3), int)  # a sprite in the tunnel reaches past the last
-    lines[:, 0, 1 : height + 1], lines[:, 1, 1 : width + 1] = dots.sum(axis=2), dots.sum(axis=1)
+    lines[:, 0, 1 : height + 1] = dots.sum(axis=2)
+    lines[:, 1, 1 : width + 1] = dots.sum(axis=1)
     full = lines.cumsum(axis=2, dtype=np.int32)
     tile_scale = 1 / max(frame.width, frame.height) if inputs.normalize else 1.0
     count_scales = 1 / np.maximum(dots.sum(axis=(1, 2)), 1) if inputs.normalize else np.ones(boards)

@@ -29,7 +29,8 @@ def new_observer(world: World, encoder: Any) -> Observer:
 @rule
 def observe(observer: Observer, world: World, game: Game) -> None:
     """Bring `observer.inputs` up to date with the game. Call it at the start and after every tick."""
-    encoder, signals = observer.encoder, observer.signals
+    encoder = observer.encoder
+    signals = observer.signals
     if game.status.tick == game.status.level_start:
         observer.lasting[:] = 0
         emit_start(encoder, world, game, signals)

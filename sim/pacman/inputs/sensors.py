@@ -107,8 +107,10 @@ class Sensors(NamedTuple):
     moment: Record
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
-        spot, board = world.maze.spots[game.pacman.position], world.maze.boards[game.status.board]
-        moment, status = self.moment, game.status
+        spot = world.maze.spots[game.pacman.position]
+        board = world.maze.boards[game.status.board]
+        moment = self.moment
+        status = game.status
         moment.nearest_dot = FAR
         for direction in range(4):
             if has(spot.exits, direction):
@@ -124,7 +126,8 @@ class Sensors(NamedTuple):
             _sense_hunters(self, world, game)
 
     def toward(self, world: World, game: Game, direction: int, signals: Signals) -> None:
-        moment, ahead = self.moment, world.maze.spots[game.pacman.position].next[direction]
+        moment = self.moment
+        ahead = world.maze.spots[game.pacman.position].next[direction]
         to_dot = moment.dot[direction] == moment.nearest_dot < FAR
         to_pellet = _nearest_pellet(self, world, game, ahead) < moment.pellet
         emit(signals, Sensor.REVERSES, direction == OPPOSITE[game.pacman.heading])
@@ -145,7 +148,8 @@ class Sensors(NamedTuple):
             _ghost_sensors(self.threat_map, world, game, ahead, signals)
 
     def bounds(self, world: World) -> Bounds:
-        ghosts, xs = max(int(world.rules.ghosts), 1), world.maze.spots["x"]
+        ghosts = max(int(world.rules.ghosts), 1)
+        xs = world.maze.spots["x"]
         hunger = (1 + 1 / int(world.rules.score_stall_ticks)) ** 3  # an episode ends a tick past the limit
         leap = int(xs.max()) // STEP if xs.min() == 0 else 1  # a step through a tunnel crosses all columns
         special: dict[int, tuple[float, float]] = {
@@ -160,7 +164,8 @@ class Sensors(NamedTuple):
         return [special.get(sensor, (0, 1)) for sensor in range(self.size)]
 
     def explain(self, world: World, game: Game) -> Explanation:
-        here, marks = centres(world, game.pacman.position), []
+        here = centres(world, game.pacman.position)
+        marks = []
         for direction in range(4):
             if has(world.maze.spots[game.pacman.position].exits, direction):
                 distance = self.moment.dot[direction]
@@ -184,31 +189,34 @@ def _nearest_pellet(sensors: Sensors, world: World, game: Game, position: int) -
 @rule
 def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
     """Scan for threats, and fill the moment's `hunters`, `lure`, `refuge` and `danger`."""
-    moment, threat_map, here = sensors.moment, sensors.threat_map, game.pacman.position
+    moment = sensors.moment
+    threat_map = sensors.threat_map
+    here = game.pacman.position
     scan(threat_map, world, game, HORIZON)
     pellet = here
     for index in range(1, world.maze.boards[game.status.board].pellets + 1):
         if game.food[index] and sensors.foods[here, index] == moment.pellet:
             pellet = sensors.pellets[game.status.board, index]
-    hunters, lure, to_pellet = 0, 0.0, FAR
+    hunters = 0
+    lure = 0.0
+    to_pellet = FAR
     for index in range(len(game.ghosts)):
         if game.ghosts[index].mode == Mode.HUNTING:
             ghost = world.maze.spots[game.ghosts[index].position].local
             hunters += 1
             lure += _nearness(threat_map.distances[here, ghost] - LURE_START, LURE_REACH)
             to_pellet = min(to_pellet, threat_map.distances[pellet, ghost] - threat_map.catch_radius // 2)
-    moment.hunters, moment.lure, moment.refuge = (
-        hunters,
-        (lure / MANY_LURED) ** 2,
-        moment.pellet < to_pellet and hunters > 0,
-    )
+    moment.hunters = hunters
+    moment.lure = (lure / MANY_LURED) ** 2
+    moment.refuge = moment.pellet < to_pellet and hunters > 0
     moment.danger = _nearness(margin(threat_map, here, 0), DANGER_REACH)
 
 
 @rule
 def _corridor_sensors(sensors: Sensors, world: World, game: Game, direction: int, signals: Signals) -> None:
     """Emit the sensors of the dots in a direction's corridor, and beyond it."""
-    position, board = game.pacman.position, world.maze.boards[game.status.board]
+    position = game.pacman.position
+    board = world.maze.boards[game.status.board]
     length = sensors.threat_map.corridors[position, direction].length
     first_dot = FAR
     dots = 0
@@ -254,7 +262,9 @@ def _threat_sensors(threat_map: ThreatMap, world: World, game: Game, direction: 
 @rule
 def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, signals: Signals) -> None:
     """Emit the sensors of what a step to `ahead` gains on the hunters, and on the blue ghosts that are in reach."""
-    here, spots, distances = game.pacman.position, world.maze.spots, threat_map.distances
+    here = game.pacman.position
+    spots = world.maze.spots
+    distances = threat_map.distances
     nearest = FAR
     to_nearest = 0
     to_hunters = to_near = to_coming = to_catch = in_line = 0.0
@@ -289,7 +299,8 @@ def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, 
 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Sensors:
     """The Sensors encoder, with this maze's tables of distances."""
-    maze, numbers = world.maze, np.arange(world.maze.foods.shape[1])
+    maze = world.maze
+    numbers = np.arange(world.maze.foods.shape[1])
     is_pellet = (numbers > 0) & (numbers <= maze.boards["pellets"][:, None])
     return Sensors(
         size=len(Sensor) if frame.ghosts else SIZE_WITHOUT_GHOSTS,

@@ -41,7 +41,8 @@ def new_signals(world: World, encoder: Any) -> Signals:
 def emit(signals: Signals, slot: int, value: float) -> None:
     """Append a value for a slot, unless it is zero."""
     length = signals.cursor.length
-    signals.slots[length], signals.values[length] = slot, value
+    signals.slots[length] = slot
+    signals.values[length] = value
     # A zero is written too, and then overwritten: a branch on the value would often be mispredicted.
     signals.cursor.length = length + (value != 0)
 

@@ -51,7 +51,8 @@ class Vector(NamedTuple):
         emit_walls(self.walls, position, self.wall_slot, 1.0, signals)
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
-        spot, tally = world.maze.spots[game.pacman.position], self.tally
+        spot = world.maze.spots[game.pacman.position]
+        tally = self.tally
         if self.shows_centroid and tally.dots:
             _emit_bearing(self.bearings, spot, tally.columns // tally.dots, tally.rows // tally.dots, 0, signals)
         for index in range(min(self.pellets, world.maze.boards[spot.board].pellets)):
@@ -59,7 +60,8 @@ class Vector(NamedTuple):
                 pellet = world.maze.foods[spot.board, index + 1]
                 _emit_bearing(self.bearings, spot, pellet.column, pellet.row, self.pellet_slot + 2 * index, signals)
         for index in range(min(self.ghosts, len(game.ghosts))):
-            ghost, slot = game.ghosts[index], self.ghost_slot + 3 * index
+            ghost = game.ghosts[index]
+            slot = self.ghost_slot + 3 * index
             _emit_bearing(self.bearings, spot, ghost.x // TILE, ghost.y // TILE, slot, signals)
             emit(signals, slot + 2, SIGN[ghost.mode])
 
@@ -71,7 +73,8 @@ class Vector(NamedTuple):
         return centroid + walls + bearing * self.pellets + [*bearing, (-1, 1)] * self.ghosts
 
     def explain(self, world: World, game: Game) -> Explanation:
-        foods, left = world.maze.foods[game.status.board], np.flatnonzero(game.food)
+        foods = world.maze.foods[game.status.board]
+        left = np.flatnonzero(game.food)
         tiles = np.column_stack([foods["column"], foods["row"]])[left]
         is_dot = left > world.maze.boards[game.status.board].pellets
         targets = [(tile, GREY) for tile in tiles[~is_dot][: self.pellets]]
@@ -120,7 +123,8 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Vect
     bearings = np.stack([np.hypot(dx, dy), np.degrees(np.arctan2(dy, dx))], axis=-1)
     if inputs.normalize:
         bearings /= SCALE
-    shows_centroid, shows_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
+    shows_centroid = inputs.dots_walls_only != WALLS_ONLY
+    shows_walls = inputs.dots_walls_only != DOTS_ONLY
     pellets = frame.pellets if inputs.pellet_inputs else 0
     walls = maze.walls if shows_walls else np.zeros_like(maze.walls)
     wall_slot = 2 if shows_centroid else 0

@@ -55,7 +55,8 @@ class Windowed(NamedTuple):
                 _emit_ghost(self, world, game, index, signals)
 
     def bounds(self, world: World) -> Bounds:
-        area, lows = window_size(self.radius), np.zeros(self.size)
+        area = window_size(self.radius)
+        lows = np.zeros(self.size)
         if len(self.walls.slots):
             lows[self.wall_layer : self.wall_layer + area] = min(self.wall_value, 0)
         lows[self.hunting_layer : self.hunting_layer + area] = min(self.hunting_value, 0)
@@ -76,8 +77,10 @@ def _emit_food(food: Sightings, game: Game, first_slot: int, signals: Signals) -
 @rule
 def _emit_ghost(window: Windowed, world: World, game: Game, index: int, signals: Signals) -> None:
     """Emit a hunting or blue ghost's tile, wherever it shows in the window."""
-    pacman, ghost = world.maze.spots[game.pacman.position], world.maze.spots[game.ghosts[index].position]
-    side, width = len(window.slots), world.maze.boards[ghost.board].width
+    pacman = world.maze.spots[game.pacman.position]
+    ghost = world.maze.spots[game.ghosts[index].position]
+    side = len(window.slots)
+    width = world.maze.boards[ghost.board].width
     row, column = ghost.row - pacman.row + window.radius, ghost.column - pacman.column + window.radius
     if not 0 <= row < side or _is_hidden(window, world, game, index, ghost):
         return
@@ -116,8 +119,10 @@ def idle(inputs: Inputs, has_pellets: bool) -> dict[str, str]:
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Windowed:
     """The Windowed encoder, with what each position sees worked out beforehand."""
     maze = world.maze
-    radius, area = inputs.window_radius, window_size(inputs.window_radius)
-    show_dots, show_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
+    radius = inputs.window_radius
+    area = window_size(inputs.window_radius)
+    show_dots = inputs.dots_walls_only != WALLS_ONLY
+    show_walls = inputs.dots_walls_only != DOTS_ONLY
     dots_have_own_layer = show_dots and show_walls and not inputs.dot_wall_single_input
     wall_layer = area if dots_have_own_layer else 0
     pellet_layer = wall_layer + area
