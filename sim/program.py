@@ -67,12 +67,12 @@ def die_with_parent() -> None:
 
 def run_program(main: Callable[[], int]) -> None:
     """Run a command line as the whole process. Ctrl-C ends it even while a kernel keeps Python waiting."""
-    heard, told = socket.socketpair()
-    told.setblocking(False)
-    signal.set_wakeup_fd(told.detach())
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.detach())
 
     def watch() -> None:
-        while heard.recv(1)[0] != signal.SIGINT:
+        while reader.recv(1)[0] != signal.SIGINT:
             pass
         time.sleep(PATIENCE_SECONDS)
         print(STOPPED, file=sys.stderr, flush=True)

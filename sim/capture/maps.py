@@ -97,30 +97,30 @@ def random_map(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Map:
             f"a random capture map needs an even width from {MIN_WIDTH} and a height from {MIN_HEIGHT}, "
             f"both up to {MAX_SIDE}, not {width} x {height}."
         )
-    stream = random.Random(seed)
+    rng = random.Random(seed)
     half = width // 2
     while True:
         floor = {(x, y): FLOOR for x in range(1, half) for y in range(1, height - 1)}
-        exit_walls = stream.choices(range(len(EXIT_WALL_WEIGHTS)), EXIT_WALL_WEIGHTS)[0]
+        exit_walls = rng.choices(range(len(EXIT_WALL_WEIGHTS)), EXIT_WALL_WEIGHTS)[0]
         for wall in range(exit_walls):
             gap = height - 2 if wall % 2 else 1
             for y in range(1, height - 1):
                 if y != gap:
                     del floor[2 * wall + 2, y]
         room = (2 * exit_walls + 1, 1, half - 1, height - 2)
-        decay = min(stream.gauss(0.5, 0.1), 0.65)
-        _divide(floor, stream, room, axis=0, gaps=FIRST_GAPS, decay=decay)
+        decay = min(rng.gauss(0.5, 0.1), 0.65)
+        _divide(floor, rng, room, axis=0, gaps=FIRST_GAPS, decay=decay)
         crosses = any((half - 1, y) in floor and (half - 1, height - 1 - y) in floor for y in range(height))
         if crosses and (1, height - 3) in floor and len(_reached(floor, (1, height - 2))) == len(floor):
             break
-    _stock(floor, stream, half, height, 2 * exit_walls)
+    _place_food(floor, rng, half, height, 2 * exit_walls)
     floor[1, height - 3], floor[1, height - 2] = "1", "3"
     left = ["".join(floor.get((x, y), WALL) for x in range(half)) for y in range(height)]
     return tuple(row + turned[::-1].replace("1", "2").replace("3", "4") for row, turned in zip(left, reversed(left)))
 
 
 def _divide(
-    floor: dict[Cell, str], stream: random.Random, room: tuple[int, ...], axis: int, gaps: float, decay: float
+    floor: dict[Cell, str], rng: random.Random, room: tuple[int, ...], axis: int, gaps: float, decay: float
 ) -> None:
     """Split a room (left, top, right, bottom) by a wall across `axis`, then each part the other way.
 
@@ -130,7 +130,7 @@ def _divide(
     first, last = room[1 - axis], room[3 - axis]  # and along it
     if high - low < 2 or last - first < 1:
         return
-    at = stream.randint(low + 1, high - 1)
+    at = rng.randint(low + 1, high - 1)
 
     def cell(along: int) -> Cell:
         return (along, at) if axis else (at, along)
@@ -143,14 +143,14 @@ def _divide(
         span = span[:-1]
     if len(span) <= int(gaps):
         return
-    for along in stream.sample(span, len(span) - int(gaps)):
+    for along in rng.sample(span, len(span) - int(gaps)):
         del floor[cell(along)]
     for start, stop in ((low, at - 1), (at + 1, high)):
         part = (first, start, last, stop) if axis else (start, first, stop, last)
-        _divide(floor, stream, part, 1 - axis, max(gaps * decay, 1), decay)
+        _divide(floor, rng, part, 1 - axis, max(gaps * decay, 1), decay)
 
 
-def _stock(floor: dict[Cell, str], stream: random.Random, half: int, height: int, exit_width: int) -> None:
+def _place_food(floor: dict[Cell, str], rng: random.Random, half: int, height: int, exit_width: int) -> None:
     """Put dots in the dead ends, two cells deep; then two capsules and more dots at random."""
     allowed = [
         (x, y) for x, y in floor if exit_width < x < half - 1 and not (x <= START_CORNER and y >= height - START_CORNER)
@@ -159,7 +159,7 @@ def _stock(floor: dict[Cell, str], stream: random.Random, half: int, height: int
         tips = [cell for cell in allowed if sum(floor.get(other) == FLOOR for other in neighbours(cell)) <= 1]
         floor.update(dict.fromkeys(tips, DOT))
     free = [(x, y) for x, y in allowed if floor[x, y] == FLOOR and x < half - 2]
-    stream.shuffle(free)
+    rng.shuffle(free)
     wanted = max(DOTS * half * height // (WIDTH // 2 * HEIGHT), MIN_DOTS)
     missing = max(wanted - sum(mark == DOT for mark in floor.values()), 0)
     floor.update(zip(free, CAPSULE * CAPSULES + DOT * missing))

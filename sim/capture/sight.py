@@ -75,12 +75,12 @@ def guess_opponents(tracker: Tracker, field: Field, view: Match) -> None:
             tracker.deaths[index // 2] = player.deaths
         if not player.seen:
             if (index + 1) % PLAYERS == viewer:  # it has just moved
-                _diffuse(field, belief, tracker.spread)
-            player.cell = _weigh(field, view, index, belief)
+                _predict(field, belief, tracker.spread)
+            player.cell = _update(field, view, index, belief)
 
 
 @rule
-def _diffuse(field: Field, belief: Array, spread: Array) -> None:
+def _predict(field: Field, belief: Array, spread: Array) -> None:
     """Spread a belief over one move of the opponent, with each of its actions as likely as another."""
     copy_into(spread, belief)
     belief[:] = 0
@@ -94,7 +94,7 @@ def _diffuse(field: Field, belief: Array, spread: Array) -> None:
 
 
 @rule
-def _weigh(field: Field, view: Match, index: int, belief: Array) -> int:
+def _update(field: Field, view: Match, index: int, belief: Array) -> int:
     """Rule out the cells that the view contradicts, and return the likeliest."""
     player = view.players[index]
     viewer = view.status.mover

@@ -40,35 +40,35 @@ def font(height: int) -> pygame.font.Font:
 
 
 @cache
-def sprite(shape: Shape, costume: str, heading: int, pose: int, size: int) -> pygame.Surface:
+def sprite(shape: Shape, costume_name: str, heading: int, pose: int, size: int) -> pygame.Surface:
     """The picture of an actor, `size` pixels square. `pose` is the frame of its animation, an index into MOUTHS."""
     image = pygame.Surface((CANVAS, CANVAS), pygame.SRCALPHA)
-    outfit = COSTUMES[costume]
+    costume = COSTUMES[costume_name]
     image.fill((*NIGHT, 0))
-    colour = {"blue": NAVY, "flashing": WHITE}.get(shape, outfit.colour)
-    if outfit.horns:
+    colour = {"blue": NAVY, "flashing": WHITE}.get(shape, costume.colour)
+    if costume.horns:
         for side in (-1, 1):
             pygame.draw.polygon(image, WHITE, [(64 + side * 56, 0), (64 + side * 46, 48), (64 + side * 16, 22)])
     if shape == "pacman":
         if heading == STILL:
-            _pacman(image, outfit, RIGHT, MOUTHS[1])
+            _pacman(image, costume, RIGHT, MOUTHS[1])
         else:
-            _pacman(image, outfit, heading, MOUTHS[pose])
+            _pacman(image, costume, heading, MOUTHS[pose])
     else:
         if shape != "eyes":
             _sheet(image, colour, pose)
-            _badge(image, outfit.badge, (64, 92), WHITE if shape == "blue" else NIGHT)
+            _badge(image, costume.badge, (64, 92), WHITE if shape == "blue" else NIGHT)
         _eyes(image, shape, heading)
     return pygame.transform.smoothscale(image, (size, size))
 
 
-def _pacman(image: pygame.Surface, outfit: Costume, heading: int, mouth: float) -> None:
+def _pacman(image: pygame.Surface, costume: Costume, heading: int, mouth: float) -> None:
     dx, dy = OFFSETS[heading]
     angles = (math.atan2(dy, dx) + mouth + (math.tau - 2 * mouth) * step / 48 for step in range(49))
     rim = [(64 + 54 * math.cos(angle), 64 + 54 * math.sin(angle)) for angle in angles]
-    pygame.draw.polygon(image, outfit.colour, [(64 - 6 * dx, 64 - 6 * dy), *rim])
-    if outfit.badge:
-        _badge(image, outfit.badge, (64 - 30 * dx, 66 - 30 * dy), NIGHT)
+    pygame.draw.polygon(image, costume.colour, [(64 - 6 * dx, 64 - 6 * dy), *rim])
+    if costume.badge:
+        _badge(image, costume.badge, (64 - 30 * dx, 66 - 30 * dy), NIGHT)
     else:
         pygame.draw.circle(image, NIGHT, (64 - 4 * dx - 30 * abs(dy), 64 - 4 * dy - 30 * abs(dx)), 8)
 

@@ -46,7 +46,7 @@ class CaptureEnv(BaseEnv, AECEnv):
         self._first = None if first is None else int(first)
         self._rules = _rules(rules, max_moves)
         self._draws_maps = maze == "random"
-        self._random = np.random.default_rng()
+        self._rng = np.random.default_rng()
         self._use_map(random_map(0) if self._draws_maps else load_map(maze))
         self.possible_agents = [f"player_{index}" for index in range(PLAYERS)]
         field = self._driver.field
@@ -62,7 +62,7 @@ class CaptureEnv(BaseEnv, AECEnv):
         self._driver = MatchDriver(build_field(rows, self._rules))
         self._planes = new_planes(self._driver.field)
         self._stage = capture_stage(self._driver.field)
-        self._points = self._driver.field.cells[["x", "y"]].tolist()
+        self._cell_positions = self._driver.field.cells[["x", "y"]].tolist()
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -74,10 +74,10 @@ class CaptureEnv(BaseEnv, AECEnv):
         """Start a match, on a new map if the maps are random."""
         warn_of_no_effect((f"the option {name!r}" for name in options or ()), "on reset")
         if seed is None:
-            seed = int(self._random.integers(2**53))
+            seed = int(self._rng.integers(2**53))
         else:
             seed = whole_number("seed", seed)
-            self._random = np.random.default_rng(seed)
+            self._rng = np.random.default_rng(seed)
             seed %= 2**62  # to fit a kernel's integers
         if self._draws_maps:
             self._use_map(random_map(seed))
@@ -85,7 +85,7 @@ class CaptureEnv(BaseEnv, AECEnv):
         self._score = 0
         self._was_reset = True
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
-        self._take(self._driver.reset(seed, self._first))
+        self._apply_report(self._driver.reset(seed, self._first))
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         self._require_reset()
@@ -107,10 +107,10 @@ class CaptureEnv(BaseEnv, AECEnv):
             legal = [each for each in range(STOP + 1) if has(self._legal, each)]
             raise InputError(f"{agent} cannot take action {action}; it can take {legal}.")
         self._cumulative_rewards[agent] = 0
-        self._take(self._driver.step(operator.index(action)))
+        self._apply_report(self._driver.step(operator.index(action)))
         self._accumulate_rewards()
 
-    def _take(self, report: MatchReport) -> None:
+    def _apply_report(self, report: MatchReport) -> None:
         """Set the turn, rewards, endings and infos from the driver's report."""
         mover, self._legal, score, over, _ = report
         gain = score - self._score
@@ -129,7 +129,7 @@ class CaptureEnv(BaseEnv, AECEnv):
     def _info(self, side: int) -> dict[str, Any]:
         """A side's `info`. Under `hidden`, an opponent that the side cannot see has the position None."""
         players = self._driver.match.players
-        points = [self._points[cell] for cell in players["cell"].tolist()]
+        points = [self._cell_positions[cell] for cell in players["cell"].tolist()]
         if self._rules.sight:
             seen = self._driver.sees(side)
             points = [point if has(seen, index) else None for index, point in enumerate(points)]

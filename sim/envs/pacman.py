@@ -64,7 +64,7 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
         self._stages = [pacman_stage(layout) for layout in layouts]
         self._score = 0
         self._playing = False
-        self._turn = 0
+        self._next_board = 0
         self._openings = world.openings
         self.action_space = gymnasium.spaces.Discrete(4)  # type: ignore[assignment]
         low, high = np.tile(bounds_of(encoder, world), len(self._driver.observer.inputs))
@@ -77,16 +77,16 @@ class PacManEnv(BaseEnv, gymnasium.Env[Array, int]):
         With the `episode_seed` and the `board` of a logged episode, its `actions` play that episode again.
         """
         if seed is not None:
-            self._turn = seed = whole_number("seed", seed)
+            self._next_board = seed = whole_number("seed", seed)
         super().reset(seed=seed)
         if options:
             warn_of_no_effect((f"the option {name!r}" for name in options if name != "board"), "on reset")
             if options.get("board") and self._driver.world.rules.levels > 1:
                 raise InputError("with rules.levels above 1, every episode starts on board 0.")
             if "board" in options:
-                self._turn = whole_number("board", options["board"], self._openings)
-        board = self._turn % self._openings
-        self._turn += 1
+                self._next_board = whole_number("board", options["board"], self._openings)
+        board = self._next_board % self._openings
+        self._next_board += 1
         seed = int(self.np_random.integers(2**53)) if seed is None else seed % 2**63
         x, y, self._score, _ = self._driver.reset(seed, board)
         self._playing = self._was_reset = True

@@ -45,19 +45,19 @@ def read_named_maze(path: Path) -> Layout:
                 raise InputError(f"{path}, line {given.line}: {given.name} must be a multiple of {STEP} pixels.")
             start[axis] = int(given.value)
     names = (parameters[key].value if key in parameters else f"Resources\\{key}.txt" for key in ("mazemap", "dotmap"))
-    maze_map, dot_map = (_beside(path.parent, name) for name in names)
+    maze_map, dot_map = (_windows_path(path.parent, name) for name in names)
     return _read_maps(maze_map, dot_map, (start[0], start[1]))
 
 
 def read_resources(folder: Path) -> Layout:
     """The maze in AIPac's `Resources` folder, given that folder or the one above it."""
-    resources = _beside(folder, "Resources")
+    resources = _windows_path(folder, "Resources")
     if resources.is_dir():
         folder = resources
-    return _read_maps(_beside(folder, "MazeMap.txt"), _beside(folder, "DotMap.txt"), START)
+    return _read_maps(_windows_path(folder, "MazeMap.txt"), _windows_path(folder, "DotMap.txt"), START)
 
 
-def _beside(folder: Path, name: str) -> Path:
+def _windows_path(folder: Path, name: str) -> Path:
     """The path of `name` from a folder, as Windows reads it: with either slash, and in any letter case."""
     path = Path("/") if name.startswith("/") else folder
     for part in PureWindowsPath(name.strip('"').lstrip("/")).parts:

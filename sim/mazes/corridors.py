@@ -36,10 +36,10 @@ def _walk(spots: Array, corridors: Array) -> None:
                 corridor.end = spots[corridor.end].next[corridor.heading]
                 corridor.length += 1
                 exits = spots[corridor.end].exits
-                is_round = corridor.end == start
-                if not corridor.straight and (must_decide(exits, corridor.heading) or is_round):
+                is_loop = corridor.end == start
+                if not corridor.straight and (must_decide(exits, corridor.heading) or is_loop):
                     corridor.turn = corridor.end
                     corridor.straight = corridor.length
-                if COUNT[exits] != 2 or is_round:
+                if COUNT[exits] != 2 or is_loop:
                     break
                 corridor.heading = MEMBERS[onward(exits, corridor.heading), 0]

@@ -29,18 +29,18 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
             f"a random maze needs an odd width from {MIN_WIDTH} and a height from {MIN_HEIGHT}, "
             f"both up to {MAX_SIDE}, not {width} x {height}."
         )
-    random = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     middle = width // 2  # the column of the cage's centre
     top = max(4, (height - 10) // 2)  # the row of the corridor above the cage
-    left = [*_spread(random, 1, middle - 5, widest=5), middle - 2]
+    left = [*_corridor_lines(rng, 1, middle - 5, widest=5), middle - 2]
     columns = left + [width - 2 - column for column in reversed(left)]
-    rows = [*_spread(random, 1, top, widest=4), top + 3, *_spread(random, top + 6, height - 3, widest=4)]
+    rows = [*_corridor_lines(rng, 1, top, widest=4), top + 3, *_corridor_lines(rng, top + 6, height - 3, widest=4)]
     centre = len(left) - 1
     above = rows.index(top)
     start_row = min(above + 4, len(rows) - 2)
     cage = set(product(range(centre - 1, centre + 2), (above, above + 1)))
     start = frozenset({(centre, start_row - 1), (centre, start_row)})
-    closed = _close_corridors(random, len(columns) - 1, len(rows) - 1, cage, start)
+    closed = _close_corridors(rng, len(columns) - 1, len(rows) - 1, cage, start)
 
     tiles = np.full((height, width), WALL)
     path = np.zeros((height, width), bool)  # the top-left tiles of the corridors
@@ -49,7 +49,7 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
             path[row, column : columns[i + 1] + 1] = True
         if j + 1 < len(rows) and frozenset({(i - 1, j), (i, j)}) not in closed:
             path[row : rows[j + 1] + 1, column] = True
-    tunnel = int(random.choice(rows[2:-2]))
+    tunnel = int(rng.choice(rows[2:-2]))
     path[tunnel, [0, width - 2]] = True
     for row, column in np.argwhere(path):
         tiles[row : row + 2, column : column + 2] = FLOOR
@@ -67,18 +67,18 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
     )
 
 
-def _spread(random: np.random.Generator, first: int, last: int, widest: int) -> list[int]:
+def _corridor_lines(rng: np.random.Generator, first: int, last: int, widest: int) -> list[int]:
     """Corridor lines from `first` to `last`, at least MIN_SPACING apart and seldom more than `widest`."""
     span = last - first
     most = span // MIN_SPACING
     fewest = min(math.ceil(span / widest), most)
-    count = int(random.integers(fewest, most + 1))
-    gaps = random.permutation([(span + i) // count for i in range(count)])  # as even as can be, and summing to `span`
+    count = int(rng.integers(fewest, most + 1))
+    gaps = rng.permutation([(span + i) // count for i in range(count)])  # as even as can be, and summing to `span`
     return list(accumulate(map(int, gaps), initial=first))
 
 
 def _close_corridors(
-    random: np.random.Generator, across: int, down: int, cage: set[Cell], start: Corridor
+    rng: np.random.Generator, across: int, down: int, cage: set[Cell], start: Corridor
 ) -> set[Corridor]:
     """The corridors to wall up, in mirrored pairs, on a lattice of `across` x `down` cells. `start` stays open."""
     cells = set(product(range(across), range(down)))
@@ -87,7 +87,7 @@ def _close_corridors(
     ]
     closed = {frozenset(pair) for pair in corridors if set(pair) <= cage}
     blocks = {cell: frozenset({cell}) for cell in cells}
-    for index in random.permutation(len(corridors)):
+    for index in rng.permutation(len(corridors)):
         pair = frozenset(corridors[index])
         mirrored = frozenset((across - 1 - column, row) for column, row in pair)
         one, other = (frozenset().union(*(blocks[cell] for cell in side)) for side in (pair, mirrored))

@@ -48,14 +48,14 @@ def drop_claims(finder: Pathfinder) -> None:
 
 
 @rule
-def find_path(finder: Pathfinder, maze: Maze, start: int, ways: int, goal: int, most: int) -> bool:
-    """Search from `start`, first going one of `ways`, for up to `most` expansions. Tells whether it arrived."""
+def find_path(finder: Pathfinder, maze: Maze, start: int, ways: int, goal: int, max_expansions: int) -> bool:
+    """Search for a path that leaves `start` by one of `ways`, and tell whether it arrived at the goal."""
     tally = finder.tally
     tally.searches = tally.searches + 1
     tally.open = 0
     tally.closed = 0
-    _offer(finder, maze, start, 0, 0, goal)
-    while tally.open and tally.closed < most:
+    _relax(finder, maze, start, 0, 0, goal)
+    while tally.open and tally.closed < max_expansions:
         here = _close_best(finder)
         if here == goal:
             return True
@@ -84,20 +84,20 @@ def claim_path(finder: Pathfinder, maze: Maze, start: int, goal: int) -> int:
 
 @rule
 def _follow_corridor(finder: Pathfinder, maze: Maze, here: int, direction: int, start: int, goal: int) -> None:
-    """Walk to the next junction, dead end, start or goal, and offer that position to the open list."""
+    """Walk to the next junction, dead end, start or goal, and record the way to it."""
     cost = finder.nodes[here].cost
     while True:
         here = maze.spots[here].next[direction]
         cost += TOLL if finder.nodes[here].claim == finder.tally.claims else 1
         exits = maze.spots[here].exits
         if COUNT[exits] != 2 or here in (start, goal):
-            _offer(finder, maze, here, cost, direction, goal)
+            _relax(finder, maze, here, cost, direction, goal)
             return
         direction = MEMBERS[onward(exits, direction), 0]
 
 
 @rule
-def _offer(finder: Pathfinder, maze: Maze, position: int, cost: int, arrival: int, goal: int) -> None:
+def _relax(finder: Pathfinder, maze: Maze, position: int, cost: int, arrival: int, goal: int) -> None:
     """Record a way to a position, unless this search has one as cheap. A new position joins the open list."""
     node = finder.nodes[position]
     if node.search_number != finder.tally.searches:
@@ -109,11 +109,11 @@ def _offer(finder: Pathfinder, maze: Maze, position: int, cost: int, arrival: in
         return
     node.cost = cost
     node.arrival = arrival
-    node.estimate = cost + _straight_line(maze, position, goal)
+    node.estimate = cost + _heuristic(maze, position, goal)
 
 
 @rule
-def _straight_line(maze: Maze, position: int, goal: int) -> float:
+def _heuristic(maze: Maze, position: int, goal: int) -> float:
     """The heuristic, in steps. It goes through the side of the board if that is shorter, or tunnels would break it."""
     one, other = maze.spots[position], maze.spots[goal]
     dx, dy = abs(one.x - other.x), one.y - other.y

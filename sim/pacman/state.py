@@ -87,5 +87,5 @@ class Game(NamedTuple):
 
 def new_game(ghosts: int, foods: int) -> Game:
     """A blank game, for `start` to fill."""
-    status, pacman, pack, food, memory = one_buffer((STATUS, 1), (PACMAN, 1), (GHOST, ghosts), ("u1", foods))
-    return Game(status[0], pacman[0], pack, food, memory, np.zeros(foods, np.uint16))
+    status, pacman, ghost_records, food, memory = one_buffer((STATUS, 1), (PACMAN, 1), (GHOST, ghosts), ("u1", foods))
+    return Game(status[0], pacman[0], ghost_records, food, memory, np.zeros(foods, np.uint16))

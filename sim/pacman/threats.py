@@ -83,8 +83,8 @@ def scan(threat_map: ThreatMap, world: World, game: Game, horizon: int) -> None:
 def arrival(threat_map: ThreatMap, threat: Record, position: int) -> int:
     """Ticks until a ghost could catch Pac-Man at a position. It cannot turn round in mid-corridor."""
     now = threat_map.distances[position, threat.here]
-    next_ = threat_map.distances[position, threat.ahead]
-    if next_ < now or now <= threat_map.catch_radius // 2:
+    after_step = threat_map.distances[position, threat.ahead]
+    if after_step < now or now <= threat_map.catch_radius // 2:
         steps = now
     else:
         steps = threat.straight + threat_map.distances[position, threat.turn]

@@ -121,9 +121,9 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Wind
     maze = world.maze
     radius = inputs.window_radius
     area = window_size(inputs.window_radius)
-    show_dots = inputs.dots_walls_only != WALLS_ONLY
-    show_walls = inputs.dots_walls_only != DOTS_ONLY
-    dots_have_own_layer = show_dots and show_walls and not inputs.dot_wall_single_input
+    shows_dots = inputs.dots_walls_only != WALLS_ONLY
+    shows_walls = inputs.dots_walls_only != DOTS_ONLY
+    dots_have_own_layer = shows_dots and shows_walls and not inputs.dot_wall_single_input
     wall_layer = area if dots_have_own_layer else 0
     pellet_layer = wall_layer + area
     hunting_layer = pellet_layer + area if inputs.pellet_inputs else pellet_layer
@@ -139,8 +139,8 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Wind
     return Windowed(
         size=blue_layer + area if frame.ghosts else hunting_layer,
         radius=radius,
-        dots=sightings(maze, dots if show_dots else nothing, radius),
-        walls=sightings(maze, maze.walls if show_walls else nothing, radius),
+        dots=sightings(maze, dots if shows_dots else nothing, radius),
+        walls=sightings(maze, maze.walls if shows_walls else nothing, radius),
         pellets=sightings(maze, pellets if inputs.pellet_inputs else nothing, radius),
         slots=window_slots(radius),
         wraps=tunnel_rows(maze),
