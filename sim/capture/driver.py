@@ -17,7 +17,9 @@ class MatchDriver:
     """Plays a match a move at a time. `match` is its true state, and `view` what `look` last showed of it."""
 
     def __init__(self, field: Field) -> None:
-        self.field, self.match, self.view = field, new_match(field), new_match(field)
+        self.field = field
+        self.match = new_match(field)
+        self.view = new_match(field)
         self._box = boxed((field, self.match, self.view))
         self._play = direct(_play, self._box, 0, 0, 0)
 

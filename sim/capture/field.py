@@ -108,7 +108,8 @@ def _find_dead_ends(cells: Array, exits: Array, peeled: Array) -> None:
     """Fill in each cell's `depth` and `mouth`: peel off cells with one exit until loops are left, then measure back."""
     count = 0
     for tip in range(len(cells)):
-        cells[tip].mouth, cell = tip, tip
+        cells[tip].mouth = tip
+        cell = tip
         while COUNT[exits[cell]] == 1:
             direction = MEMBERS[exits[cell], 0]
             peeled[count] = cell
@@ -119,4 +120,5 @@ def _find_dead_ends(cells: Array, exits: Array, peeled: Array) -> None:
             exits[cell] &= ~(1 << OPPOSITE[direction])
     for cell in peeled[:count][::-1]:
         outer = cells[cells[cell].next[cells[cell].depth]]
-        cells[cell].depth, cells[cell].mouth = outer.depth + 1, outer.mouth
+        cells[cell].depth = outer.depth + 1
+        cells[cell].mouth = outer.mouth

@@ -22,9 +22,10 @@ VERSION = 1  # of `random_map`
 WIDTH, HEIGHT = 34, 18  # of a random map
 MIN_WIDTH, MIN_HEIGHT, MAX_SIDE = 26, 12, 120
 EXIT_WALL_WEIGHTS = (2, 5, 2, 1)  # the odds of 0 to 3 walls that make the way out from the starts wind
-FIRST_GAPS = 3  # in the first wall that divides a half; each later one has fewer
+FIRST_GAPS = 3  # in the first wall that divides a half
 CAPSULES = 2  # on each half
-DOTS, MIN_DOTS = 18, 6  # on a half of the default size, and on any; dead ends may add more
+DOTS = 18  # on a half of the default size, unless its dead ends hold more
+MIN_DOTS = 6
 START_CORNER = 5  # cells from the corner, on each axis, that get no food
 
 

@@ -51,7 +51,7 @@ def drop_claims(finder: Pathfinder) -> None:
 def find_path(finder: Pathfinder, maze: Maze, start: int, ways: int, goal: int, max_expansions: int) -> bool:
     """Search for a path that leaves `start` by one of `ways`, and tell whether it arrived at the goal."""
     tally = finder.tally
-    tally.searches = tally.searches + 1
+    tally.searches += 1
     tally.open = 0
     tally.closed = 0
     _relax(finder, maze, start, 0, 0, goal)

@@ -135,6 +135,6 @@ def _first_catch(threat_map: ThreatMap, world: World, position: int, direction: 
             return caught
         position = stretch.turn
         ticks = end
-        left = left - stretch.straight
+        left -= stretch.straight
         direction = MEMBERS[onward(world.maze.spots[position].exits, direction), 0]
     return FAR

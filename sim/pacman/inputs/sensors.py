@@ -300,7 +300,7 @@ def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Sensors:
     """The Sensors encoder, with this maze's tables of distances."""
     maze = world.maze
-    numbers = np.arange(world.maze.foods.shape[1])
+    numbers = np.arange(maze.foods.shape[1])
     is_pellet = (numbers > 0) & (numbers <= maze.boards["pellets"][:, None])
     return Sensors(
         size=len(Sensor) if frame.ghosts else SIZE_WITHOUT_GHOSTS,

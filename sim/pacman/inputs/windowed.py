@@ -120,7 +120,7 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Wind
     """The Windowed encoder, with what each position sees worked out beforehand."""
     maze = world.maze
     radius = inputs.window_radius
-    area = window_size(inputs.window_radius)
+    area = window_size(radius)
     shows_dots = inputs.dots_walls_only != WALLS_ONLY
     shows_walls = inputs.dots_walls_only != DOTS_ONLY
     dots_have_own_layer = shows_dots and shows_walls and not inputs.dot_wall_single_input
