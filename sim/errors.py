@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 MAX_FILE_BYTES = 1_000_000
+MAX_LISTED_CHOICES = 30
 
 
 class InputError(ValueError):
@@ -19,9 +20,11 @@ class InputWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Warn at the line of the user's program that led here."""
-    level, frame = 1, inspect.currentframe()
+    level = 1
+    frame = inspect.currentframe()
     while frame and frame.f_back and frame.f_globals.get("__name__", "").startswith("sim."):
-        level, frame = level + 1, frame.f_back
+        level += 1
+        frame = frame.f_back
     warnings.warn(message, InputWarning, stacklevel=level)
 
 
@@ -32,13 +35,15 @@ def unknown(what: str, given: object, known: Iterable[str]) -> InputError:
     choices = ", ".join(by_lower_case.values())
     if near:
         hint = f" Did you mean '{by_lower_case[near[0]]}'?"
+    elif 0 < len(by_lower_case) <= MAX_LISTED_CHOICES:
+        hint = f" Choose from: {choices}."
     else:
-        hint = f" Choose from: {choices}." if 0 < len(by_lower_case) <= 30 else ""
+        hint = ""
     return InputError(f"unknown {what} '{given}'.{hint}")
 
 
 def read_text(path: Path) -> str:
-    """A user's small text file, whatever its line ends and with or without a byte-order mark."""
+    """The text of a user's small file, whatever its line ends and with or without a byte-order mark."""
     try:
         with path.open(encoding="utf-8-sig", errors="replace") as file:
             text = file.read(MAX_FILE_BYTES + 1)

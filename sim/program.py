@@ -15,7 +15,9 @@ from typing import Any
 from sim.errors import InputError, InputWarning
 
 STOPPED = "\nStopped. Type the same command again to go on."
-PATIENCE_SECONDS = 1.2
+PATIENCE_SECONDS = 1.2  # how long Python gets to answer Ctrl-C by itself
+EXIT_BAD_INPUT = 2
+EXIT_INTERRUPTED = 130  # as shells report Ctrl-C
 
 
 def exit_code(command: Callable[[], int]) -> int:
@@ -25,16 +27,17 @@ def exit_code(command: Callable[[], int]) -> int:
             return command()
     except (InputError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
-        return 2
+        return EXIT_BAD_INPUT
     except KeyboardInterrupt:
         print(STOPPED, file=sys.stderr)
-        return 130
+        return EXIT_INTERRUPTED
 
 
 @contextmanager
 def _plain_warnings() -> Iterator[None]:
     """Show each `InputWarning` once, without a place in the source."""
-    usual, shown = warnings.showwarning, set[str]()
+    usual = warnings.showwarning
+    shown = set[str]()
 
     def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
         if category is not InputWarning:
@@ -64,20 +67,20 @@ def die_with_parent() -> None:
 
 def run_program(main: Callable[[], int]) -> None:
     """Run a command line as the whole process. Ctrl-C ends it even while a kernel keeps Python waiting."""
-    heard, told = socket.socketpair()
-    told.setblocking(False)
-    signal.set_wakeup_fd(told.detach())
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.detach())
 
     def watch() -> None:
-        while heard.recv(1)[0] != signal.SIGINT:
+        while reader.recv(1)[0] != signal.SIGINT:
             pass
         time.sleep(PATIENCE_SECONDS)
         print(STOPPED, file=sys.stderr, flush=True)
-        os._exit(130)
+        os._exit(EXIT_INTERRUPTED)
 
     threading.Thread(target=watch, daemon=True).start()
     code = main()
     sys.stdout.flush()
-    if code == 130:
+    if code == EXIT_INTERRUPTED:
         os._exit(code)  # threads that are still in a kernel are not waited for
     sys.exit(code)

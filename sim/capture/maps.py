@@ -1,4 +1,8 @@
-"""Capture maps as text: reading .lay files, and drawing random ones."""
+"""Capture maps: reading .lay files, and drawing random ones.
+
+A `Map` is only text, with a character for each cell. It is to capture what a `Layout` is to Pac-Man, and is compiled
+into a `Field` to be played on.
+"""
 
 import random
 from pathlib import Path
@@ -17,9 +21,16 @@ MAX_CELLS = 10_000
 VERSION = 1  # of `random_map`
 WIDTH, HEIGHT = 34, 18  # of a random map
 MIN_WIDTH, MIN_HEIGHT, MAX_SIDE = 26, 12, 120
+EXIT_WALL_WEIGHTS = (2, 5, 2, 1)  # the odds of 0 to 3 walls that make the way out from the starts wind
+FIRST_GAPS = 3  # in the first wall that divides a half
+CAPSULES = 2  # on each half
+DOTS = 18  # on a half of the default size, unless its dead ends hold more
+MIN_DOTS = 6
+START_CORNER = 5  # cells from the corner, on each axis, that get no food
 
 
 def load_map(name_or_path: str | Path) -> Map:
+    """The default map, or the one in a file."""
     path = DEFAULT if name_or_path == "default" else Path(name_or_path).expanduser()
     if str(name_or_path).isidentifier() and not path.exists():
         raise unknown("capture maze", name_or_path, ["default", "random"])
@@ -27,9 +38,11 @@ def load_map(name_or_path: str | Path) -> Map:
 
 
 def parse_map(text: str, source: str = "map") -> Map:
+    """The map in a .lay file's text, checked to be playable. Bare floor that no player can reach becomes wall."""
     lines = read_cells(text, source, f"{WALL}{DOT}{CAPSULE}{STARTS}PG ")
     rows = tuple(line for _, line in lines)
-    width, half = len(rows[0]), len(rows[0]) // 2
+    width = len(rows[0])
+    half = len(rows[0]) // 2
     cells = {(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != WALL}
 
     def refuse(cell: Cell, problem: str) -> InputError:
@@ -46,8 +59,9 @@ def parse_map(text: str, source: str = "map") -> Map:
         found = [cell for cell, mark in cells.items() if mark == start]
         if not found:
             raise InputError(f"{source} has no start {start}. A capture map needs 1, 2, 3 and 4.")
-        if len(found) > 1 or (found[0][0] >= half) != player % 2:
-            raise refuse(found[-1], f"there must be one start {start}, on the {'right' if player % 2 else 'left'} half")
+        is_blue = player % 2 == 1
+        if len(found) > 1 or (found[0][0] >= half) != is_blue:
+            raise refuse(found[-1], f"there must be one start {start}, on the {'right' if is_blue else 'left'} half")
     reached = _reached(cells, found[0])
     for cell, mark in cells.items():
         if mark != FLOOR and cell not in reached:
@@ -61,12 +75,15 @@ def parse_map(text: str, source: str = "map") -> Map:
 
 
 def neighbours(cell: Cell) -> tuple[Cell, ...]:
+    """The four cells beside a cell, walls included."""
     x, y = cell
     return (x, y - 1), (x, y + 1), (x + 1, y), (x - 1, y)
 
 
 def _reached(floor: dict[Cell, str], start: Cell) -> set[Cell]:
-    reached, frontier = {start}, [start]
+    """The floor cells that are connected to `start`."""
+    reached = {start}
+    frontier = [start]
     while frontier:
         fresh = [cell for cell in neighbours(frontier.pop()) if cell in floor and cell not in reached]
         reached.update(fresh)
@@ -75,60 +92,75 @@ def _reached(floor: dict[Cell, str], start: Cell) -> set[Cell]:
 
 
 def random_map(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Map:
-    """The right half is the left one turned by 180 degrees. Every room keeps a gap, so all is connected."""
+    """The random map of a seed. It is connected, and its right half is the left one turned by 180 degrees."""
     if not (MIN_WIDTH <= width <= MAX_SIDE and MIN_HEIGHT <= height <= MAX_SIDE) or width % 2:
         raise InputError(
             f"a random capture map needs an even width from {MIN_WIDTH} and a height from {MIN_HEIGHT}, "
             f"both up to {MAX_SIDE}, not {width} x {height}."
         )
-    stream, half = random.Random(seed), width // 2
+    rng = random.Random(seed)
+    half = width // 2
     while True:
         floor = {(x, y): FLOOR for x in range(1, half) for y in range(1, height - 1)}
-        exit_walls = stream.choices(range(4), (2, 5, 2, 1))[0]
+        exit_walls = rng.choices(range(len(EXIT_WALL_WEIGHTS)), EXIT_WALL_WEIGHTS)[0]
         for wall in range(exit_walls):
+            gap = height - 2 if wall % 2 else 1
             for y in range(1, height - 1):
-                if y != (height - 2 if wall % 2 else 1):
+                if y != gap:
                     del floor[2 * wall + 2, y]
-        _divide(floor, stream, (2 * exit_walls + 1, 1, half - 1, height - 2), 0, 3, min(stream.gauss(0.5, 0.1), 0.65))
+        room = (2 * exit_walls + 1, 1, half - 1, height - 2)
+        decay = min(rng.gauss(0.5, 0.1), 0.65)
+        _divide(floor, rng, room, axis=0, gaps=FIRST_GAPS, decay=decay)
         crosses = any((half - 1, y) in floor and (half - 1, height - 1 - y) in floor for y in range(height))
         if crosses and (1, height - 3) in floor and len(_reached(floor, (1, height - 2))) == len(floor):
             break
-    _stock(floor, stream, half, height, 2 * exit_walls)
+    _place_food(floor, rng, half, height, 2 * exit_walls)
     floor[1, height - 3], floor[1, height - 2] = "1", "3"
     left = ["".join(floor.get((x, y), WALL) for x in range(half)) for y in range(height)]
     return tuple(row + turned[::-1].replace("1", "2").replace("3", "4") for row, turned in zip(left, reversed(left)))
 
 
 def _divide(
-    floor: dict[Cell, str], stream: random.Random, room: tuple[int, ...], axis: int, gaps: float, fall: float
+    floor: dict[Cell, str], rng: random.Random, room: tuple[int, ...], axis: int, gaps: float, decay: float
 ) -> None:
-    """Split a room (left, top, right, bottom) by a wall across `axis`, then each part the other way."""
-    low, high, first, last = room[axis], room[axis + 2], room[1 - axis], room[3 - axis]
+    """Split a room (left, top, right, bottom) by a wall across `axis`, then each part the other way.
+
+    The wall has `gaps` openings, rounded down, and those of the parts have `decay` times as many.
+    """
+    low, high = room[axis], room[axis + 2]  # the room's extent across the wall
+    first, last = room[1 - axis], room[3 - axis]  # and along it
     if high - low < 2 or last - first < 1:
         return
-    at = stream.randint(low + 1, high - 1)
+    at = rng.randint(low + 1, high - 1)
 
     def cell(along: int) -> Cell:
         return (along, at) if axis else (at, along)
 
     # An end that meets a gap of an earlier wall stays open.
-    span = range(first + (cell(first - 1) in floor), last + 1 - (cell(last + 1) in floor))
+    span = range(first, last + 1)
+    if cell(first - 1) in floor:
+        span = span[1:]
+    if cell(last + 1) in floor:
+        span = span[:-1]
     if len(span) <= int(gaps):
         return
-    for along in stream.sample(span, len(span) - int(gaps)):
+    for along in rng.sample(span, len(span) - int(gaps)):
         del floor[cell(along)]
     for start, stop in ((low, at - 1), (at + 1, high)):
         part = (first, start, last, stop) if axis else (start, first, stop, last)
-        _divide(floor, stream, part, 1 - axis, max(gaps * fall, 1), fall)
+        _divide(floor, rng, part, 1 - axis, max(gaps * decay, 1), decay)
 
 
-def _stock(floor: dict[Cell, str], stream: random.Random, half: int, height: int, exit_width: int) -> None:
-    """Dots in the dead ends, two cells deep; two capsules; then dots at random."""
-    spots = [(x, y) for x, y in floor if exit_width < x < half - 1 and not (x <= 5 and y >= height - 5)]
+def _place_food(floor: dict[Cell, str], rng: random.Random, half: int, height: int, exit_width: int) -> None:
+    """Put dots in the dead ends, two cells deep; then two capsules and more dots at random."""
+    allowed = [
+        (x, y) for x, y in floor if exit_width < x < half - 1 and not (x <= START_CORNER and y >= height - START_CORNER)
+    ]
     for _ in range(2):
-        tips = [spot for spot in spots if sum(floor.get(cell) == FLOOR for cell in neighbours(spot)) <= 1]
+        tips = [cell for cell in allowed if sum(floor.get(other) == FLOOR for other in neighbours(cell)) <= 1]
         floor.update(dict.fromkeys(tips, DOT))
-    free = [(x, y) for x, y in spots if floor[x, y] == FLOOR and x < half - 2]
-    stream.shuffle(free)
-    missing = max(18 * half * height // (17 * 18), 6) - sum(mark == DOT for mark in floor.values())
-    floor.update(zip(free, CAPSULE * 2 + DOT * missing))
+    free = [(x, y) for x, y in allowed if floor[x, y] == FLOOR and x < half - 2]
+    rng.shuffle(free)
+    wanted = max(DOTS * half * height // (WIDTH // 2 * HEIGHT), MIN_DOTS)
+    missing = max(wanted - sum(mark == DOT for mark in floor.values()), 0)
+    floor.update(zip(free, CAPSULE * CAPSULES + DOT * missing))

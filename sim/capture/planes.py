@@ -12,6 +12,8 @@ from sim.jit import Array, allocating_kernel
 
 
 class Plane(IntEnum):
+    """The planes of an observation, in order."""
+
     WALLS = 0
     HOME = auto()  # the floor of the viewer's side
     DOTS = auto()
@@ -25,14 +27,16 @@ class Plane(IntEnum):
 
 
 def new_planes(field: Field) -> Array:
+    """Planes with only the walls filled in, as float32[x, y, plane]."""
     planes = np.zeros((*field.grid.shape, len(Plane)), np.float32)
     planes[..., Plane.WALLS] = field.grid < 0
     return planes
 
 
 def plane_bounds(field: Field, most_carried: int) -> Array:
-    """float32[2, x, y, plane]: the least and the greatest values. A plane that the rules leave empty has 0 and 1."""
-    rules, (width, height) = field.rules, field.grid.shape
+    """The planes' least and greatest values, as float32[2, x, y, plane]. One that the rules leave empty has 0 and 1."""
+    rules = field.rules
+    width, height = field.grid.shape
     low, high = bounds = np.zeros((2, width, height, len(Plane)), np.float32)
     high[:] = 1
     high[..., Plane.OPPONENTS] = 2
@@ -47,18 +51,26 @@ def plane_bounds(field: Field, most_carried: int) -> Array:
 
 @allocating_kernel
 def observe_planes(field: Field, view: Match, viewer: int, walls: Array) -> tuple[Array, Array]:
-    """The planes, and the mask of the viewer's legal actions."""
+    """A view as planes, and the mask of the viewer's legal actions. `walls` is from `new_planes`."""
     planes = walls.copy()
     for cell in range(len(field.cells)):
         here = planes[field.cells[cell].x, field.cells[cell].y]
-        here[Plane.HOME], here[Plane.DOTS] = field.cells[cell].side == viewer % 2, view.dots[cell]
+        here[Plane.HOME] = field.cells[cell].side == viewer % 2
+        here[Plane.DOTS] = view.dots[cell]
         here[Plane.CAPSULES] = view.capsules[cell]
     for index, player in enumerate(view.players):
-        is_opponent, start = index % 2 != viewer % 2, field.cells[field.starts[index]]
-        planes[start.x, start.y, Plane.ECHOES] = player.noisy_distance * is_opponent
+        is_opponent = index % 2 != viewer % 2
+        if is_opponent:
+            start = field.cells[field.starts[index]]
+            planes[start.x, start.y, Plane.ECHOES] = player.noisy_distance
         if player.seen:
             here = planes[field.cells[player.cell].x, field.cells[player.cell].y]
-            here[Plane.OPPONENTS if is_opponent else Plane.SELF if index == viewer else Plane.TEAMMATE] += 1
+            if is_opponent:
+                here[Plane.OPPONENTS] += 1
+            elif index == viewer:
+                here[Plane.SELF] += 1
+            else:
+                here[Plane.TEAMMATE] += 1
             here[Plane.SCARED] += player.scared
             here[Plane.CARRYING] += player.carrying
     legal = legal_actions(field, view, viewer)

@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 from sim.actions import STOP
 from sim.capture.driver import MatchDriver
 from sim.capture.driver import Report as MatchReport
-from sim.capture.field import CaptureRules, build_field, named_capture_rules
+from sim.capture.field import BLUE, RED, CaptureRules, build_field, named_capture_rules
 from sim.capture.maps import Map, load_map, random_map
 from sim.capture.planes import new_planes, observe_planes, plane_bounds
 from sim.capture.state import PLAYERS
@@ -43,23 +43,26 @@ class CaptureEnv(BaseEnv, AECEnv):
         if first not in (None, *range(PLAYERS)):
             raise InputError(f"first must be a player from 0 to 3, or None, not {first!r}.")
         self._set_render_mode(render_mode)
-        self._first, self._rules = None if first is None else int(first), _rules(rules, max_moves)
-        self._draws_maps, self._random = maze == "random", np.random.default_rng()
+        self._first = None if first is None else int(first)
+        self._rules = _rules(rules, max_moves)
+        self._draws_maps = maze == "random"
+        self._rng = np.random.default_rng()
         self._use_map(random_map(0) if self._draws_maps else load_map(maze))
         self.possible_agents = [f"player_{index}" for index in range(PLAYERS)]
         field = self._driver.field
         # No more can be carried than one side has. A random map's half has fewer dots than cells.
         most_carried = field.grid.size // 2 if self._draws_maps else np.bincount(field.cells["side"], field.dots).max()
         planes = gymnasium.spaces.Box(*plane_bounds(field, most_carried))
-        spaces: dict[str, Any] = {"observation": planes, "action_mask": gymnasium.spaces.MultiBinary(5)}
+        spaces: dict[str, Any] = {"observation": planes, "action_mask": gymnasium.spaces.MultiBinary(STOP + 1)}
         self.observation_spaces = {agent: gymnasium.spaces.Dict(spaces) for agent in self.possible_agents}
-        self.action_spaces = {agent: gymnasium.spaces.Discrete(5) for agent in self.possible_agents}
+        self.action_spaces = {agent: gymnasium.spaces.Discrete(STOP + 1) for agent in self.possible_agents}
         self.agents: list[str] = []
 
     def _use_map(self, rows: Map) -> None:
         self._driver = MatchDriver(build_field(rows, self._rules))
-        self._planes, self._stage = new_planes(self._driver.field), capture_stage(self._driver.field)
-        self._points = self._driver.field.cells[["x", "y"]].tolist()
+        self._planes = new_planes(self._driver.field)
+        self._stage = capture_stage(self._driver.field)
+        self._cell_positions = self._driver.field.cells[["x", "y"]].tolist()
 
     def observation_space(self, agent: str) -> Any:
         return self.observation_spaces[agent]
@@ -68,16 +71,21 @@ class CaptureEnv(BaseEnv, AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        """Start a match, on a new map if the maps are random."""
         warn_of_no_effect((f"the option {name!r}" for name in options or ()), "on reset")
-        if seed is not None:
+        if seed is None:
+            seed = int(self._rng.integers(2**53))
+        else:
             seed = whole_number("seed", seed)
-            self._random = np.random.default_rng(seed)
-        seed = int(self._random.integers(2**53)) if seed is None else seed % 2**62
+            self._rng = np.random.default_rng(seed)
+            seed %= 2**62  # to fit a kernel's integers
         if self._draws_maps:
             self._use_map(random_map(seed))
-        self.agents, self._score, self._was_reset = self.possible_agents.copy(), 0, True
+        self.agents = self.possible_agents.copy()
+        self._score = 0
+        self._was_reset = True
         self._cumulative_rewards = dict.fromkeys(self.agents, 0)
-        self._take(self._driver.reset(seed, self._first))
+        self._apply_report(self._driver.reset(seed, self._first))
 
     def agent_iter(self, max_iter: int = 2**63) -> Any:
         self._require_reset()
@@ -89,6 +97,7 @@ class CaptureEnv(BaseEnv, AECEnv):
         return AECEnv.last(self, observe)
 
     def step(self, action: int | None) -> None:
+        """Play the selected agent's action, which must be legal; or None once the match is over."""
         if not self.agents:
             raise self._reset_needed()
         agent = self.agent_selection
@@ -98,34 +107,40 @@ class CaptureEnv(BaseEnv, AECEnv):
             legal = [each for each in range(STOP + 1) if has(self._legal, each)]
             raise InputError(f"{agent} cannot take action {action}; it can take {legal}.")
         self._cumulative_rewards[agent] = 0
-        self._take(self._driver.step(operator.index(action)))
+        self._apply_report(self._driver.step(operator.index(action)))
         self._accumulate_rewards()
 
-    def _take(self, report: MatchReport) -> None:
+    def _apply_report(self, report: MatchReport) -> None:
+        """Set the turn, rewards, endings and infos from the driver's report."""
         mover, self._legal, score, over, _ = report
-        gain, self._score, self._observations = score - self._score, score, dict[str, Any]()
-        self.agent_selection, driver = self.possible_agents[mover], self._driver
-        self.rewards = dict(zip(self.agents, (gain, -gain) * 2))
-        timed_out = over and bool(driver.match.status.moves >= self._rules.max_moves)
+        gain = score - self._score
+        self._score = score
+        self._observations: dict[str, Any] = {}
+        self.agent_selection = self.possible_agents[mover]
+        self.rewards = dict(zip(self.agents, (gain, -gain, gain, -gain)))
+        timed_out = over and bool(self._driver.match.status.moves >= self._rules.max_moves)
         self.terminations = dict.fromkeys(self.agents, over and not timed_out)
         self.truncations = dict.fromkeys(self.agents, timed_out)
-        self.infos = dict(zip(self.agents, [self._info(side) for side in range(2)] * 2))
+        red, blue = self._info(RED), self._info(BLUE)
+        self.infos = dict(zip(self.agents, (red, blue, red, blue)))
         if self.render_mode == "human":
             self.render()
 
     def _info(self, side: int) -> dict[str, Any]:
-        """Under `hidden`, an opponent that the side cannot see has the position None."""
+        """A side's `info`. Under `hidden`, an opponent that the side cannot see has the position None."""
         players = self._driver.match.players
-        points = [self._points[cell] for cell in players["cell"].tolist()]
+        points = [self._cell_positions[cell] for cell in players["cell"].tolist()]
         if self._rules.sight:
             seen = self._driver.sees(side)
             points = [point if has(seen, index) else None for index, point in enumerate(points)]
         return {"score": self._score, "positions": points, "scared": players["scared"].tolist()}
 
     def observe(self, agent: str) -> dict[str, Array]:
+        """The planes that an agent sees, and the mask of its legal actions."""
         self._require_reset()
         if agent not in self._observations:  # or asking twice would average the noise away
-            index, driver = self.possible_agents.index(agent), self._driver
+            index = self.possible_agents.index(agent)
+            driver = self._driver
             driver.look(index)
             self._observations[agent] = observe_planes(driver.field, driver.view, index, self._planes)
         planes, mask = self._observations[agent]
@@ -136,6 +151,7 @@ class CaptureEnv(BaseEnv, AECEnv):
 
 
 def _rules(choice: str | dict[str, Any], max_moves: int | None) -> CaptureRules:
+    """The rule book that the environment's arguments ask for."""
     changes = {"name": choice} if isinstance(choice, str) else choice
     if max_moves is not None:
         if changes.get("max_moves", max_moves) != max_moves:

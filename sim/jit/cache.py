@@ -33,7 +33,7 @@ _SOURCES = [path for package in ("sim", "pipeline") for path in sorted(ROOT.glob
 def _stamps() -> list[object]:
     """The size and time of each source, by which an edit shows."""
     statuses = (path.stat() if path.exists() else None for path in _SOURCES)
-    return [status and (status.st_size, status.st_mtime_ns) for status in statuses]
+    return [(status.st_size, status.st_mtime_ns) if status else None for status in statuses]
 
 
 def _folder_name() -> str:
@@ -96,7 +96,7 @@ def _checked_files(folder: Path, function: Callable[..., Any]) -> Iterator[None]
 
 @cache
 def _remove_old_folders() -> None:
-    """Those of this installation's earlier sources, and all but a few of other installations'."""
+    """Delete the caches of this installation's earlier sources, and all but a few of other installations'."""
     with contextlib.suppress(OSError):  # another process is doing the same
         os.utime(FOLDER)
         folders = [path for path in FOLDER.parent.iterdir() if _FOLDER_NAME.fullmatch(path.name) and path != FOLDER]

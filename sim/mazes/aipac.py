@@ -10,17 +10,19 @@ from sim.mazes.layout import DOT, FLOOR, GATE, STEP, TILE, WALL, Layout, Point
 
 START = (216, 368)  # unless a parameter file says otherwise
 PELLETS = ((16, 48), (416, 48), (16, 352), (416, 352))  # fixed in the program, whatever that file says
-GATE_TILES = (16, 17, 18)
+GATE_TILES = (16, 17, 18)  # the gate's numbers in the map of walls
 
 
 class Parameter(NamedTuple):
+    """One line of a parameter file, with its name as it is spelt there."""
+
     name: str
     value: str
     line: int
 
 
 def read_parameters(path: Path) -> dict[str, Parameter]:
-    """By their names in lower case."""
+    """The parameters in a file, by their names in lower case."""
     found: dict[str, Parameter] = {}
     for number, line in drawn_lines(read_text(path), str(path)):
         if words := line.partition("#")[0].strip().split(None, 1):
@@ -35,24 +37,28 @@ def read_parameters(path: Path) -> dict[str, Parameter]:
 
 def read_named_maze(path: Path) -> Layout:
     """The maze that a parameter file names."""
-    parameters, start = read_parameters(path), list(START)
+    parameters = read_parameters(path)
+    start = list(START)
     for axis, name in enumerate(("pacmanpositionx", "pacmanpositiony")):
         if given := parameters.get(name):
             if not re.fullmatch("[0-9]{1,6}", given.value) or int(given.value) % STEP:
                 raise InputError(f"{path}, line {given.line}: {given.name} must be a multiple of {STEP} pixels.")
             start[axis] = int(given.value)
     names = (parameters[key].value if key in parameters else f"Resources\\{key}.txt" for key in ("mazemap", "dotmap"))
-    maze_map, dot_map = (_beside(path.parent, name) for name in names)
+    maze_map, dot_map = (_windows_path(path.parent, name) for name in names)
     return _read_maps(maze_map, dot_map, (start[0], start[1]))
 
 
 def read_resources(folder: Path) -> Layout:
-    folder = resources if (resources := _beside(folder, "Resources")).is_dir() else folder
-    return _read_maps(_beside(folder, "MazeMap.txt"), _beside(folder, "DotMap.txt"), START)
+    """The maze in AIPac's `Resources` folder, given that folder or the one above it."""
+    resources = _windows_path(folder, "Resources")
+    if resources.is_dir():
+        folder = resources
+    return _read_maps(_windows_path(folder, "MazeMap.txt"), _windows_path(folder, "DotMap.txt"), START)
 
 
-def _beside(folder: Path, name: str) -> Path:
-    """A path as Windows reads it: with either slash, and in any letter case."""
+def _windows_path(folder: Path, name: str) -> Path:
+    """The path of `name` from a folder, as Windows reads it: with either slash, and in any letter case."""
     path = Path("/") if name.startswith("/") else folder
     for part in PureWindowsPath(name.strip('"').lstrip("/")).parts:
         alike = [each for each in path.iterdir() if each.name.lower() == part.lower()] if path.is_dir() else []
@@ -61,6 +67,7 @@ def _beside(folder: Path, name: str) -> Path:
 
 
 def _read_maps(maze_map: Path, dot_map: Path, start: Point) -> Layout:
+    """The layout that a map of walls and a map of dots make together."""
     walls, dots = _read_numbers(maze_map), _read_numbers(dot_map)
     numbers = list(walls)
     width, height = len(walls[numbers[0]]), len(walls)
@@ -71,7 +78,11 @@ def _read_maps(maze_map: Path, dot_map: Path, start: Point) -> Layout:
             raise InputError(f"{maze_map} is too small for AIPac's start and pellets. Use a text maze.")
 
     def tile(wall: int, dot: int) -> str:
-        return GATE if wall in GATE_TILES else WALL if wall else DOT if dot else FLOOR
+        if wall in GATE_TILES:
+            return GATE
+        if wall:
+            return WALL
+        return DOT if dot else FLOOR
 
     for wall_row, (number, dot_row) in zip(walls.values(), dots.items()):
         for column, (wall, dot) in enumerate(zip(wall_row, dot_row), 1):
@@ -92,7 +103,8 @@ def _read_numbers(path: Path) -> dict[int, list[int]]:
         for column, cell in enumerate(cells, 1):
             if not re.fullmatch(r"[0-9]{1,9}", cell):
                 raise InputError(f"{path}, line {number}, column {column}: {cell[:20]!r} is not a tile number.")
-        if len(cells) != len(first := next(iter(rows.values()), cells)):
+        first = next(iter(rows.values()), cells)
+        if len(cells) != len(first):
             raise InputError(f"{path}, line {number}: {len(cells)} tiles, but the first row has {len(first)}.")
         rows[number] = list(map(int, cells))
     if not rows:

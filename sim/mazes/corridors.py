@@ -16,7 +16,7 @@ CORRIDOR = fields(
 
 
 def corridors_of(maze: Maze) -> Array:
-    """CORRIDOR[position, direction]"""
+    """The corridor that each direction leads into from each position, as CORRIDOR[position, direction]."""
     corridors = np.zeros((len(maze.spots), 4), CORRIDOR)
     _walk(maze.spots, corridors)
     return corridors
@@ -27,13 +27,19 @@ def _walk(spots: Array, corridors: Array) -> None:
     for start in range(len(spots)):
         for direction in range(4):
             corridor = corridors[start, direction]
-            corridor.end, corridor.turn, corridor.heading = start, start, direction
-            while has(spots[start].exits, direction):
+            corridor.end = start
+            corridor.turn = start
+            corridor.heading = direction
+            if not has(spots[start].exits, direction):
+                continue
+            while True:
                 corridor.end = spots[corridor.end].next[corridor.heading]
                 corridor.length += 1
-                exits, is_round = spots[corridor.end].exits, corridor.end == start
-                if not corridor.straight and (must_decide(exits, corridor.heading) or is_round):
-                    corridor.turn, corridor.straight = corridor.end, corridor.length
-                if COUNT[exits] != 2 or is_round:
+                exits = spots[corridor.end].exits
+                is_loop = corridor.end == start
+                if not corridor.straight and (must_decide(exits, corridor.heading) or is_loop):
+                    corridor.turn = corridor.end
+                    corridor.straight = corridor.length
+                if COUNT[exits] != 2 or is_loop:
                     break
                 corridor.heading = MEMBERS[onward(exits, corridor.heading), 0]

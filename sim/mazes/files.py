@@ -17,7 +17,8 @@ from sim.mazes.layout import DOT, FLOOR, GATE, STEP, TILE, WALL, Layout, Point
 BUNDLED = Path(__file__).with_name("bundled")
 START, PELLET, GHOST, DRAWN_FLOOR = "PoG_"
 # A drawing is of cells if more than this share of its floor is one character wide; the second, if its start is too.
-NARROW_SHARE, NARROW_SHARE_WITH_START = 1 / 2, 1 / 4
+NARROW_SHARE = 1 / 2
+NARROW_SHARE_WITH_START = 1 / 4
 SLIP = 4  # the tiles that one misplaced wall can leave narrow
 
 
@@ -32,16 +33,19 @@ def load_mazes(name_or_path: str | Path) -> tuple[Layout, ...]:
 
 
 def read_maze(path: Path) -> Layout:
+    """The maze at a path: AIPac's folder or .param file, a .lay file of cells, or any other drawing."""
     path = path.expanduser()
     if path.is_dir():
         return read_resources(path)
     if path.suffix.lower() == ".param":
         return read_named_maze(path)
-    return (parse_cells if path.suffix.lower() == ".lay" else parse_drawing)(read_text(path), str(path))
+    if path.suffix.lower() == ".lay":
+        return parse_cells(read_text(path), str(path))
+    return parse_drawing(read_text(path), str(path))
 
 
 def parse_drawing(text: str, source: str = "maze") -> Layout:
-    """A maze of tiles, unless it has Berkeley's walls, or is no maze of tiles and is plainly drawn in cells."""
+    """A drawing, read as tiles unless it has Berkeley's walls, or fails as tiles and is plainly drawn in cells."""
     if "%" in text and WALL not in text:
         return parse_cells(text, source)
     try:
@@ -58,7 +62,8 @@ def _is_narrow(text: str, source: str) -> bool:
     with contextlib.suppress(InputError):
         lines = _restore_blank_corridors(lines, source)
     marks = np.array([list(row) for row in rectangle([line for _, line in lines], source)])
-    floor, start = ~np.isin(marks, [WALL, GATE, "%"]), marks == START
+    floor = ~np.isin(marks, [WALL, GATE, "%"])
+    start = marks == START
     floor = scipy.ndimage.binary_propagation(start | (marks == DOT), mask=floor)  # not the blanks round the maze
     narrow = floor & ~scipy.ndimage.binary_opening(floor, np.ones((2, 2)))
     share = NARROW_SHARE_WITH_START if (start & narrow).any() else NARROW_SHARE
@@ -66,7 +71,7 @@ def _is_narrow(text: str, source: str) -> bool:
 
 
 def _advice(text: str) -> str:
-    """For a drawing that is faulty as tiles, but could be a roomy maze of cells."""
+    """A hint to add to the error, if a drawing that is faulty as tiles could be a roomy maze of cells."""
     if GATE in text:
         return ""
     try:
@@ -91,7 +96,7 @@ def parse_cells(text: str, source: str = "maze") -> Layout:
 
     if not marks(START) and any("1" in line for _, line in lines):
         raise InputError(f"{source} has no P. If it is a capture map, add game=capture.")
-    halves = ({WALL: "##", GATE: "--", DOT: ". "}, {WALL: "##"})
+    halves = ({WALL: "##", GATE: "--", DOT: ". "}, {WALL: "##"})  # a cell's upper and lower two tiles
     rows = rectangle(["".join(half.get(cell, "  ") for cell in line) for line in cells for half in halves], source)
     start = _only_start(marks(START), lines, source, where)
     return playable(Layout(tuple(rows), start, marks(PELLET), marks(GHOST), from_cells=True), where)
@@ -126,7 +131,7 @@ def _only_start(starts: tuple[Point, ...], lines: list[Line], source: str, where
 
 
 def _restore_blank_corridors(lines: list[Line], source: str) -> list[Line]:
-    """Blank lines mean nothing, except as the bare half of a corridor that runs from side to side."""
+    """The lines, with each blank one put back that is the bare half of a corridor from side to side."""
     rows: list[Line] = []
     for index, (number, line) in enumerate(lines):
         rows.append((number, line))
@@ -146,7 +151,7 @@ def _restore_blank_corridors(lines: list[Line], source: str) -> list[Line]:
 
 
 def _marks(rows: list[str], mark: str) -> tuple[Point, ...]:
-    """A mark is its sprite's top-left tile. A doubled mark lies half-way between the two."""
+    """The points where a mark is. It is its sprite's top-left tile, and a doubled one lies half-way between the two."""
     return tuple(
         (found.start() * TILE + (len(found[0]) - 1) * STEP, row * TILE)
         for row, line in enumerate(rows)

@@ -4,6 +4,7 @@ It starts from a full lattice of corridors and joins neighbouring wall blocks, a
 still has different blocks on its two sides. That keeps each corridor on a loop.
 """
 
+import math
 from itertools import accumulate, product
 
 import numpy as np
@@ -15,27 +16,31 @@ VERSION = 1  # raise it whenever a seed gives another maze
 WIDTH, HEIGHT = 29, 32
 MIN_WIDTH, MIN_HEIGHT = 23, 20
 LARGEST_BLOCK = 4  # lattice cells
+MIN_SPACING = 3  # tiles from one corridor to the next: its own two, and a wall
 
 Cell = tuple[int, int]  # (column, row) of the lattice
 Corridor = frozenset[Cell]  # named by the cells on its two sides
 
 
 def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
+    """The random maze of a seed, `width` x `height` tiles."""
     if not (MIN_WIDTH <= width <= MAX_SIDE and MIN_HEIGHT <= height <= MAX_SIDE and width % 2):
         raise InputError(
             f"a random maze needs an odd width from {MIN_WIDTH} and a height from {MIN_HEIGHT}, "
             f"both up to {MAX_SIDE}, not {width} x {height}."
         )
-    random = np.random.default_rng(seed)
-    middle, top = width // 2, max(4, (height - 10) // 2)  # the cage's centre, and the corridor above it
-    left = [*_spread(random, 1, middle - 5, 5), middle - 2]
+    rng = np.random.default_rng(seed)
+    middle = width // 2  # the column of the cage's centre
+    top = max(4, (height - 10) // 2)  # the row of the corridor above the cage
+    left = [*_corridor_lines(rng, 1, middle - 5, widest=5), middle - 2]
     columns = left + [width - 2 - column for column in reversed(left)]
-    rows = [*_spread(random, 1, top, 4), top + 3, *_spread(random, top + 6, height - 3, 4)]
-    centre, above = len(left) - 1, rows.index(top)
+    rows = [*_corridor_lines(rng, 1, top, widest=4), top + 3, *_corridor_lines(rng, top + 6, height - 3, widest=4)]
+    centre = len(left) - 1
+    above = rows.index(top)
     start_row = min(above + 4, len(rows) - 2)
     cage = set(product(range(centre - 1, centre + 2), (above, above + 1)))
     start = frozenset({(centre, start_row - 1), (centre, start_row)})
-    closed = _close_corridors(random, len(columns) - 1, len(rows) - 1, cage, start)
+    closed = _close_corridors(rng, len(columns) - 1, len(rows) - 1, cage, start)
 
     tiles = np.full((height, width), WALL)
     path = np.zeros((height, width), bool)  # the top-left tiles of the corridors
@@ -44,12 +49,13 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
             path[row, column : columns[i + 1] + 1] = True
         if j + 1 < len(rows) and frozenset({(i - 1, j), (i, j)}) not in closed:
             path[row : rows[j + 1] + 1, column] = True
-    tunnel = int(random.choice(rows[2:-2]))
+    tunnel = int(rng.choice(rows[2:-2]))
     path[tunnel, [0, width - 2]] = True
     for row, column in np.argwhere(path):
         tiles[row : row + 2, column : column + 2] = FLOOR
     tiles[path] = DOT
-    tiles[top + 2, middle - 1 : middle + 2], tiles[top + 3 : top + 5, middle - 2 : middle + 3] = GATE, FLOOR
+    tiles[top + 2, middle - 1 : middle + 2] = GATE
+    tiles[top + 3 : top + 5, middle - 2 : middle + 3] = FLOOR
     tiles[rows[start_row], middle - 1 : middle + 1] = FLOOR
     pellets = list(product((rows[0] + 2, rows[-2] - 1), (1, width - 3)))
     for row, column in pellets:
@@ -61,26 +67,27 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
     )
 
 
-def _spread(random: np.random.Generator, first: int, last: int, widest: int) -> list[int]:
-    """Corridor lines from `first` to `last`, at least 3 tiles apart and seldom more than `widest`."""
+def _corridor_lines(rng: np.random.Generator, first: int, last: int, widest: int) -> list[int]:
+    """Corridor lines from `first` to `last`, at least MIN_SPACING apart and seldom more than `widest`."""
     span = last - first
-    count = int(random.integers(min(-(-span // widest), span // 3), span // 3 + 1))
-    return list(
-        accumulate(
-            (int(gap) for gap in random.permutation([(span + i) // count for i in range(count)])),
-            initial=first,
-        )
-    )
+    most = span // MIN_SPACING
+    fewest = min(math.ceil(span / widest), most)
+    count = int(rng.integers(fewest, most + 1))
+    gaps = rng.permutation([(span + i) // count for i in range(count)])  # as even as can be, and summing to `span`
+    return list(accumulate(map(int, gaps), initial=first))
 
 
 def _close_corridors(
-    random: np.random.Generator, across: int, down: int, cage: set[Cell], start: Corridor
+    rng: np.random.Generator, across: int, down: int, cage: set[Cell], start: Corridor
 ) -> set[Corridor]:
+    """The corridors to wall up, in mirrored pairs, on a lattice of `across` x `down` cells. `start` stays open."""
     cells = set(product(range(across), range(down)))
-    corridors = [(cell, other) for cell in sorted(cells) for other in _neighbours(cell) if cell < other in cells]
+    corridors = [
+        (cell, other) for cell in sorted(cells) for other in _neighbours(cell) if other in cells and cell < other
+    ]
     closed = {frozenset(pair) for pair in corridors if set(pair) <= cage}
     blocks = {cell: frozenset({cell}) for cell in cells}
-    for index in random.permutation(len(corridors)):
+    for index in rng.permutation(len(corridors)):
         pair = frozenset(corridors[index])
         mirrored = frozenset((across - 1 - column, row) for column, row in pair)
         one, other = (frozenset().union(*(blocks[cell] for cell in side)) for side in (pair, mirrored))

@@ -19,6 +19,7 @@ from sim.mazes.survey import survey
 MAX_GHOSTS = 4
 NOTHING = 0
 
+# A position is a place where a sprite can be, and its spot is the record of what is there.
 SPOT = fields(
     x="i2",  # pixels
     y="i2",
@@ -34,6 +35,7 @@ SPOT = fields(
     covered="9u2",  # the dots on any tile that it touches; the first `reach` are real
     reach="u1",
 )
+# A board is one layout's part of a maze.
 BOARD = fields(
     start="u4",  # position
     first="u4",  # its positions are first .. first + positions - 1
@@ -45,6 +47,7 @@ BOARD = fields(
     ceiling="i4",
 )
 FOOD = fields(column="i2", row="i2")
+# Where one ghost waits, and its way in and out.
 HOME = fields(
     door="u4",  # the position where a ghost enters and leaves play
     door_x="i2",  # pixels
@@ -58,6 +61,11 @@ HOME = fields(
 
 
 class Maze(NamedTuple):
+    """One or more layouts compiled to look-up tables, which is the form that a Pac-Man game is played on.
+
+    A board is the part that comes from one `Layout`. Episodes or levels take turns on the boards.
+    """
+
     spots: Array  # SPOT[position]
     boards: Array  # BOARD[board]
     foods: Array  # FOOD[board, food]
@@ -66,12 +74,15 @@ class Maze(NamedTuple):
 
 
 def compile_maze(layouts: Sequence[Layout]) -> Maze:
+    """A maze with a board for each layout."""
     count = len(layouts)
-    boards, homes = np.zeros(count, BOARD), np.zeros((count, MAX_GHOSTS), HOME)
+    boards = np.zeros(count, BOARD)
+    homes = np.zeros((count, MAX_GHOSTS), HOME)
     tiles = [_food_tiles(layout) for layout in layouts]
     foods = np.zeros((count, 1 + max(map(len, tiles))), FOOD)
     walls = np.zeros((count, max(each.height for each in layouts), max(each.width for each in layouts)), bool)
-    spots, first = [], 0
+    spots = []
+    first = 0
     for board, (layout, food) in enumerate(zip(layouts, tiles)):
         reachable = survey(layout).reachable
         size = int(reachable.sum())
@@ -97,15 +108,19 @@ def compile_maze(layouts: Sequence[Layout]) -> Maze:
 
 
 def _food_tiles(layout: Layout) -> list[tuple[int, int]]:
+    """The (column, row) of each food, in the order of their numbers."""
     pellets = [(x // TILE, y // TILE) for x, y in layout.pellets]
     return pellets + [(column, row) for row, column in np.argwhere(layout.tiles(DOT)).tolist()]
 
 
 def _spots(layout: Layout, food: list[tuple[int, int]], numbers: Array, board: int) -> Array:
+    """One board's SPOT records. `numbers` has the position at each [y // STEP, x // STEP], or -1."""
     ys, xs = np.nonzero(numbers >= 0)
     spots = np.zeros(len(xs), SPOT)
-    spots["x"], spots["y"], spots["column"], spots["row"] = xs * STEP, ys * STEP, xs // 2, ys // 2
-    spots["local"], spots["board"] = np.arange(len(xs)), board
+    spots["x"], spots["y"] = xs * STEP, ys * STEP
+    spots["column"], spots["row"] = xs // 2, ys // 2
+    spots["local"] = np.arange(len(xs))
+    spots["board"] = board
     for direction, (dx, dy) in enumerate(OFFSETS):
         ahead = numbers[ys + dy, (xs + dx) % numbers.shape[1]]
         spots["next"][:, direction] = np.where(ahead >= 0, ahead, numbers[ys, xs])
@@ -121,14 +136,19 @@ def _spots(layout: Layout, food: list[tuple[int, int]], numbers: Array, board: i
     dots[:-2, :-2][layout.tiles(DOT)] = np.arange(len(layout.pellets), len(food)) + 1
     near = {(dx, dy): dots[ys // 2 + dy, xs // 2 + dx] for dy in range(3) for dx in range(3)}
     spots["block"] = np.transpose([near[dx, dy] for dy in range(2) for dx in range(2)])
+    # A sprite that is half-way between two tiles touches a third column or row.
     covered = np.transpose([dot * (dx < 2 + xs % 2) * (dy < 2 + ys % 2) for (dx, dy), dot in near.items()])
-    spots["covered"], spots["reach"] = np.sort(covered)[:, ::-1], np.count_nonzero(covered, axis=1)
+    spots["covered"] = np.sort(covered)[:, ::-1]
+    spots["reach"] = np.count_nonzero(covered, axis=1)
     return spots
 
 
 def _homes(layout: Layout, numbers: Array) -> list[tuple[int, ...]]:
+    """Each ghost's HOME record: in the cage, or else at the marks in turn."""
     if cage := survey(layout).cage:
-        (x, y), room = cage.door, cage.right - cage.left
+        x, y = cage.door
+        room = cage.right - cage.left
+        # Evenly spread, and on even pixels, since a ghost crawls two at a time.
         starts = [cage.left + 2 * (room * ghost // (2 * (MAX_GHOSTS - 1))) for ghost in range(MAX_GHOSTS)]
         door = numbers[y // STEP, x // STEP]
         return [(door, x, y, start, cage.inside_y, cage.left, cage.right, False) for start in starts]
@@ -142,7 +162,7 @@ def _homes(layout: Layout, numbers: Array) -> list[tuple[int, ...]]:
 
 
 def food_grids(maze: Maze) -> tuple[Array, Array]:
-    """uint16[board, row, column], twice: the dot on each tile, and the pellet whose position is there."""
+    """The dot on each tile, and the pellet whose top left is there, as two uint16[board, row, column]. 0 is none."""
     dots, pellets = np.zeros((2, *maze.walls.shape), np.uint16)
     for index, board in enumerate(maze.boards):
         for grid, foods in (

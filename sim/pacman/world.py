@@ -22,7 +22,9 @@ from sim.settings import Settings, Share, checked
 VERSION = 1  # of the rules; raise it whenever a game could go differently
 BASE_RULES = "aipac"  # the rule book that the others change
 MAX_TICKS = 1_000_000
-AIPAC_AREA, AIPAC_TICKS, AIPAC_STALL = 29 * 32, 1000, 100
+AIPAC_AREA = 29 * 32
+AIPAC_TICKS = 1000
+AIPAC_STALL = 100
 
 Ticks = Annotated[int, Meta(ge=1, le=MAX_TICKS)]
 Limit = Annotated[int, Meta(ge=0, le=MAX_TICKS)]
@@ -64,8 +66,17 @@ class Ghosts(Settings, frozen=True):
 
 
 GHOST_RULES = (  # those that have no effect without ghosts
-    *("lives", "extra_life_score", "contact", "release", "release_ticks", "blue_ticks", "blue_decay", "blue_speed"),
-    *("ghosts_may_reverse", "pellet_reverses", "reverse_chance"),
+    "lives",
+    "extra_life_score",
+    "contact",
+    "release",
+    "release_ticks",
+    "blue_ticks",
+    "blue_decay",
+    "blue_speed",
+    "ghosts_may_reverse",
+    "pellet_reverses",
+    "reverse_chance",
 )
 
 
@@ -80,12 +91,25 @@ def named_ghosts(choice: str | dict[str, Any]) -> Ghosts:
     return checked_options(GHOSTS, settings, "ghosts")
 
 
+# The rule book and the ghosts' settings, as kernels read them.
 RULES = fields(
-    **dict.fromkeys(("lives", "extra_life_score", "levels", "max_ticks", "stall_ticks", "score_stall_ticks"), "i4"),
-    **dict.fromkeys(("release_ticks", "blue_ticks", "ghosts"), "i4"),
-    **dict.fromkeys(("blue_decay", "reverse_chance"), "f8"),
-    **dict.fromkeys(("ghost_speed", "blue_speed"), "f4"),
-    **dict.fromkeys(("box_contact", "on_schedule", "ghosts_may_reverse", "pellet_reverses"), "?"),
+    lives="i4",
+    extra_life_score="i4",
+    levels="i4",
+    max_ticks="i4",
+    stall_ticks="i4",
+    score_stall_ticks="i4",
+    release_ticks="i4",
+    blue_ticks="i4",
+    ghosts="i4",
+    blue_decay="f8",
+    reverse_chance="f8",
+    ghost_speed="f4",
+    blue_speed="f4",
+    box_contact="?",
+    on_schedule="?",
+    ghosts_may_reverse="?",
+    pellet_reverses="?",
 )
 
 
@@ -97,11 +121,12 @@ class World(NamedTuple):
     brain: Any  # a `Brain`
 
     def new_game(self) -> Game:
+        """A blank game that fits this world."""
         return new_game(self.rules.ghosts, self.maze.foods.shape[1])
 
     @property
     def openings(self) -> int:
-        """The boards that episodes take turns to start on. With levels, it is the levels that take turns."""
+        """How many boards episodes take turns to start on. With levels it is 1, since the levels take turns."""
         return 1 if self.rules.levels > 1 else len(self.maze.boards)
 
     def ceiling(self, opening: int) -> int:
@@ -137,7 +162,9 @@ def build_world(layouts: Sequence[Layout], rules: Rules, ghosts: Ghosts) -> Worl
     maze = compile_maze(layouts[: rules.levels] if rules.levels > 1 else layouts)
     if walled_off := maze.homes["walled_off"][:, : ghosts.count].sum(axis=1).max():
         warn(f"the maze walls off {walled_off} of {ghosts.count} ghosts from Pac-Man. Those stay at their marks.")
-    max_ticks, score_stall_ticks = map(max, zip(*map(default_limits, layouts)))
+    limits = [default_limits(layout) for layout in layouts]
+    max_ticks = max(ticks for ticks, _ in limits)
+    score_stall_ticks = max(ticks for _, ticks in limits)
     if rules.score_stall_ticks is not None:
         score_stall_ticks = rules.score_stall_ticks
     values = asdict(rules) | {
@@ -156,7 +183,7 @@ def build_world(layouts: Sequence[Layout], rules: Rules, ghosts: Ghosts) -> Worl
 
 
 def default_limits(layout: Layout) -> tuple[int, int]:
-    """Ticks in all, and without points: AIPac's on a maze no larger than its own, else enough to clear it."""
+    """The time limit and the limit on ticks without points: AIPac's, or on a larger maze enough to clear it."""
     if layout.width * layout.height <= AIPAC_AREA and not layout.from_cells:
         return AIPAC_TICKS, AIPAC_STALL
     # Walking round a spanning tree visits every position, and no two are more than twice the depth apart.

@@ -27,9 +27,25 @@ VERSION = 1
 DETOUR = 40  # ticks that the way to a dot may grow by, to spare a pellet
 HORIZON = 36  # ticks within which a ghost is a threat
 
+# The reach of each nearness: the ticks at which it has fallen from 1 to 0.
+NEAR_DOT_REACH = 12
+DOT_THAT_WAY_REACH = 40
+DANGER_REACH = 4
+CUT_OFF_SOON_REACH, CUT_OFF_REACH, CUT_OFF_LATER_REACH = 8, 16, 32
+GHOST_REACH = 50
+NEAR_BLUE_REACH = 30
+# These two are still 1 at the first number of ticks, and fall to 0 over the second.
+LURE_START, LURE_REACH = 10, 30
+THREAT_START, THREAT_REACH = -4, 14
+
+# The counts at which a sensor reads 1.
+MANY_DOTS = 12  # steps with a dot, in one corridor
+MANY_HUNTERS = 3
+MANY_LURED = 2
+
 
 class Sensor(IntEnum):
-    """docs/encodings.md defines each."""
+    """The slot of each sensor. docs/encodings.md defines them."""
 
     FOOD_LEFT = 0
     REVERSES = auto()
@@ -63,6 +79,8 @@ class Sensor(IntEnum):
     IN_LINE_WITH_BLUES = auto()
 
 
+SIZE_WITHOUT_GHOSTS = int(Sensor.TO_PELLET_HUNTED)
+
 # What `at_moment` works out for `toward`.
 MOMENT = fields(
     dot="4i4",  # ticks to the nearest dot, after a step in each direction
@@ -79,6 +97,8 @@ MOMENT = fields(
 
 @implements(Encoder)
 class Sensors(NamedTuple):
+    """The encoder that describes one free direction at a time, by maze distances to food and ghosts."""
+
     size: int
     dots: Array  # int16[position, food]: distances, going round pellets
     foods: Array  # the same, going straight
@@ -87,8 +107,10 @@ class Sensors(NamedTuple):
     moment: Record
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
-        spot, board = world.maze.spots[game.pacman.position], world.maze.boards[game.status.board]
-        moment, status = self.moment, game.status
+        spot = world.maze.spots[game.pacman.position]
+        board = world.maze.boards[game.status.board]
+        moment = self.moment
+        status = game.status
         moment.nearest_dot = FAR
         for direction in range(4):
             if has(spot.exits, direction):
@@ -96,26 +118,29 @@ class Sensors(NamedTuple):
                 moment.dot[direction] = nearest_food(distances, game.food, board.pellets + 1, board.foods)
                 moment.nearest_dot = min(moment.nearest_dot, moment.dot[direction])
         moment.pellet = _nearest_pellet(self, world, game, game.pacman.position)
-        starving = (status.tick - status.last_points) / world.rules.score_stall_ticks
-        moment.hunger, moment.lateness = starving**3, (1 - ticks_left(world, game) / world.rules.max_ticks) ** 4
+        # The powers keep both near 0 until their limit is close.
+        moment.hunger = ((status.tick - status.last_points) / world.rules.score_stall_ticks) ** 3
+        moment.lateness = (1 - ticks_left(world, game) / world.rules.max_ticks) ** 4
         emit(signals, Sensor.FOOD_LEFT, 1 - status.eaten / board.foods)
-        if self.size > Sensor.TO_PELLET_HUNTED:
+        if self.size > SIZE_WITHOUT_GHOSTS:
             _sense_hunters(self, world, game)
 
     def toward(self, world: World, game: Game, direction: int, signals: Signals) -> None:
-        moment, ahead = self.moment, world.maze.spots[game.pacman.position].next[direction]
+        moment = self.moment
+        ahead = world.maze.spots[game.pacman.position].next[direction]
         to_dot = moment.dot[direction] == moment.nearest_dot < FAR
         to_pellet = _nearest_pellet(self, world, game, ahead) < moment.pellet
         emit(signals, Sensor.REVERSES, direction == OPPOSITE[game.pacman.heading])
         emit(signals, Sensor.TO_DOT, to_dot)
-        emit(signals, Sensor.TO_NEAR_DOT, to_dot * _nearness(moment.nearest_dot, 12))
+        # Flags are multiplied in, which spares a branch: `emit` drops the zeros.
+        emit(signals, Sensor.TO_NEAR_DOT, to_dot * _nearness(moment.nearest_dot, NEAR_DOT_REACH))
         emit(signals, Sensor.TO_DOT_HUNGRY, to_dot * moment.hunger)
         emit(signals, Sensor.TO_DOT_LATE, to_dot * moment.lateness)
         _corridor_sensors(self, world, game, direction, signals)
         emit(signals, Sensor.TO_PELLET, to_pellet)
         emit(signals, Sensor.TO_PELLET_LATE, to_pellet * moment.lateness)
         emit(signals, Sensor.TO_PELLET_HUNGRY, to_pellet * moment.hunger)
-        if self.size > Sensor.TO_PELLET_HUNTED:
+        if self.size > SIZE_WITHOUT_GHOSTS:
             if to_pellet:
                 _pellet_sensors(moment, game, signals)
             if self.threat_map.found.threats and not (moment.refuge and (to_pellet or moment.pellet == 1)):
@@ -123,14 +148,15 @@ class Sensors(NamedTuple):
             _ghost_sensors(self.threat_map, world, game, ahead, signals)
 
     def bounds(self, world: World) -> Bounds:
-        ghosts, xs = max(int(world.rules.ghosts), 1), world.maze.spots["x"]
+        ghosts = max(int(world.rules.ghosts), 1)
+        xs = world.maze.spots["x"]
         hunger = (1 + 1 / int(world.rules.score_stall_ticks)) ** 3  # an episode ends a tick past the limit
         leap = int(xs.max()) // STEP if xs.min() == 0 else 1  # a step through a tunnel crosses all columns
         special: dict[int, tuple[float, float]] = {
             **dict.fromkeys((Sensor.TO_DOT_HUNGRY, Sensor.TO_PELLET_HUNGRY, Sensor.EATS_PELLET_HUNGRY), (0, hunger)),
             **dict.fromkeys((Sensor.TO_HUNTERS, Sensor.TO_NEAR_BLUES, Sensor.TO_COMING_BLUES), (-ghosts, ghosts)),
-            Sensor.TO_PELLET_HUNTED: (0, (ghosts / 3) ** 2),
-            Sensor.EATS_PELLET_LURING: (0, (ghosts / 2) ** 2),
+            Sensor.TO_PELLET_HUNTED: (0, (ghosts / MANY_HUNTERS) ** 2),
+            Sensor.EATS_PELLET_LURING: (0, (ghosts / MANY_LURED) ** 2),
             Sensor.TO_BLUE: (-1, 1),
             Sensor.TO_CATCH: (0, ghosts),
             Sensor.IN_LINE_WITH_BLUES: (-ghosts * leap, ghosts * leap),
@@ -138,7 +164,8 @@ class Sensors(NamedTuple):
         return [special.get(sensor, (0, 1)) for sensor in range(self.size)]
 
     def explain(self, world: World, game: Game) -> Explanation:
-        here, marks = centres(world, game.pacman.position), []
+        here = centres(world, game.pacman.position)
+        marks = []
         for direction in range(4):
             if has(world.maze.spots[game.pacman.position].exits, direction):
                 distance = self.moment.dot[direction]
@@ -149,52 +176,67 @@ class Sensors(NamedTuple):
 
 @rule
 def _nearness(ticks: int, reach: int) -> float:
-    """1 at 0 ticks or fewer, falling to 0 at `reach`."""
+    """How near something is: 1 at 0 ticks or fewer, falling to 0 at `reach`."""
     return min(max(1 - ticks * (1 / reach), 0.0), 1.0)
 
 
 @rule
 def _nearest_pellet(sensors: Sensors, world: World, game: Game, position: int) -> int:
+    """The ticks from a position to the nearest pellet that is left, or FAR."""
     return nearest_food(sensors.foods[position], game.food, 1, world.maze.boards[game.status.board].pellets)
 
 
 @rule
 def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
-    moment, threat_map, here = sensors.moment, sensors.threat_map, game.pacman.position
+    """Scan for threats, and fill the moment's `hunters`, `lure`, `refuge` and `danger`."""
+    moment = sensors.moment
+    threat_map = sensors.threat_map
+    here = game.pacman.position
     scan(threat_map, world, game, HORIZON)
     pellet = here
     for index in range(1, world.maze.boards[game.status.board].pellets + 1):
         if game.food[index] and sensors.foods[here, index] == moment.pellet:
             pellet = sensors.pellets[game.status.board, index]
-    hunters, lure, to_pellet = 0, 0.0, FAR
+    hunters = 0
+    lure = 0.0
+    to_pellet = FAR
     for index in range(len(game.ghosts)):
         if game.ghosts[index].mode == Mode.HUNTING:
             ghost = world.maze.spots[game.ghosts[index].position].local
-            hunters, lure = hunters + 1, lure + _nearness(threat_map.distances[here, ghost] - 10, 30)
+            hunters += 1
+            lure += _nearness(threat_map.distances[here, ghost] - LURE_START, LURE_REACH)
             to_pellet = min(to_pellet, threat_map.distances[pellet, ghost] - threat_map.catch_radius // 2)
-    moment.hunters, moment.lure, moment.refuge = hunters, (lure / 2) ** 2, moment.pellet < to_pellet and hunters > 0
-    moment.danger = _nearness(margin(threat_map, here, 0), 4)
+    moment.hunters = hunters
+    moment.lure = (lure / MANY_LURED) ** 2
+    moment.refuge = moment.pellet < to_pellet and hunters > 0
+    moment.danger = _nearness(margin(threat_map, here, 0), DANGER_REACH)
 
 
 @rule
 def _corridor_sensors(sensors: Sensors, world: World, game: Game, direction: int, signals: Signals) -> None:
-    position, board = game.pacman.position, world.maze.boards[game.status.board]
-    length, first, meals = sensors.threat_map.corridors[position, direction].length, FAR, 0
+    """Emit the sensors of the dots in a direction's corridor, and beyond it."""
+    position = game.pacman.position
+    board = world.maze.boards[game.status.board]
+    length = sensors.threat_map.corridors[position, direction].length
+    first_dot = FAR
+    dots = 0
     for ticks in range(length):
         position = world.maze.spots[position].next[direction]
         spot = world.maze.spots[position]
         has_dot = dot_in_block(game, spot)
-        first, meals = min(first, ticks if has_dot else FAR), meals + has_dot
+        first_dot = min(first_dot, ticks if has_dot else FAR)
+        dots += has_dot  # without a branch, as in `dot_in_block`
         direction = MEMBERS[onward(spot.exits, direction), 0]
-    if not meals:
-        first = length + nearest_food(sensors.dots[position], game.food, board.pellets + 1, board.foods)
-    emit(signals, Sensor.DOTS_AHEAD, min(meals / 12, 1.0))
-    emit(signals, Sensor.DOT_THAT_WAY, _nearness(first, 40))
+    if not dots:
+        first_dot = length + nearest_food(sensors.dots[position], game.food, board.pellets + 1, board.foods)
+    emit(signals, Sensor.DOTS_AHEAD, min(dots / MANY_DOTS, 1.0))
+    emit(signals, Sensor.DOT_THAT_WAY, _nearness(first_dot, DOT_THAT_WAY_REACH))
 
 
 @rule
 def _pellet_sensors(moment: Record, game: Game, signals: Signals) -> None:
-    emit(signals, Sensor.TO_PELLET_HUNTED, (moment.hunters / 3) ** 2)
+    """Emit the sensors of hunters and pellets, for a direction that leads towards the nearest pellet."""
+    emit(signals, Sensor.TO_PELLET_HUNTED, (moment.hunters / MANY_HUNTERS) ** 2)
     emit(signals, Sensor.TO_REFUGE_FROM_TWO, moment.refuge and moment.hunters >= 2)
     emit(signals, Sensor.TO_REFUGE_FROM_THREE, moment.refuge and moment.hunters >= 3)
     if moment.pellet == 1:
@@ -206,20 +248,26 @@ def _pellet_sensors(moment: Record, game: Game, signals: Signals) -> None:
 
 @rule
 def _threat_sensors(threat_map: ThreatMap, world: World, game: Game, direction: int, signals: Signals) -> None:
+    """Emit the sensors of how soon Pac-Man could be caught in a direction."""
     here = game.pacman.position
     next_step = margin(threat_map, world.maze.spots[here].next[direction], 1)
     safe = safe_ticks(threat_map, world, here, direction)
     emit(signals, Sensor.CAUGHT_NEXT, next_step <= 0)
-    emit(signals, Sensor.THREAT_NEAR, _nearness(next_step + 4, 14))
-    emit(signals, Sensor.CUT_OFF_SOON, _nearness(safe, 8))
-    emit(signals, Sensor.CUT_OFF, _nearness(safe, 16))
-    emit(signals, Sensor.CUT_OFF_LATER, _nearness(safe, 32))
+    emit(signals, Sensor.THREAT_NEAR, _nearness(next_step - THREAT_START, THREAT_REACH))
+    emit(signals, Sensor.CUT_OFF_SOON, _nearness(safe, CUT_OFF_SOON_REACH))
+    emit(signals, Sensor.CUT_OFF, _nearness(safe, CUT_OFF_REACH))
+    emit(signals, Sensor.CUT_OFF_LATER, _nearness(safe, CUT_OFF_LATER_REACH))
 
 
 @rule
 def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, signals: Signals) -> None:
-    here, spots, distances = game.pacman.position, world.maze.spots, threat_map.distances
-    nearest, to_nearest, to_near, to_coming, to_catch, in_line, to_hunters = FAR, 0, 0.0, 0.0, 0.0, 0.0, 0.0
+    """Emit the sensors of what a step to `ahead` gains on the hunters, and on the blue ghosts that are in reach."""
+    here = game.pacman.position
+    spots = world.maze.spots
+    distances = threat_map.distances
+    nearest = FAR
+    to_nearest = 0
+    to_hunters = to_near = to_coming = to_catch = in_line = 0.0
     for index in range(len(game.ghosts)):
         ghost = game.ghosts[index]
         if ghost.mode < Mode.HUNTING:
@@ -228,15 +276,19 @@ def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, 
         distance = distances[here, spot.local]
         gain = distance - distances[ahead, spot.local]
         if ghost.mode == Mode.HUNTING:
-            to_hunters += gain * _nearness(distance, 50)
-        elif distance < 2 * blue_left(game):
-            nearest, to_nearest = (distance, gain) if distance < nearest else (nearest, to_nearest)
-            to_near += gain * _nearness(distance, 30)
+            to_hunters += gain * _nearness(distance, GHOST_REACH)
+        elif distance < 2 * blue_left(game):  # the two could meet while it is blue
+            if distance < nearest:
+                nearest = distance
+                to_nearest = gain
+            to_near += gain * _nearness(distance, NEAR_BLUE_REACH)
+            # These two flags are used as numbers, which spares a branch each.
             is_coming = distances[here, spots[spot.next[ghost.heading]].local] < distance
-            to_coming += is_coming * gain * _nearness(distance, 50)
+            to_coming += is_coming * gain * _nearness(distance, GHOST_REACH)
             stretch = threat_map.corridors[ghost.position, ghost.heading]
             to_catch += distances[ahead, spots[stretch.turn].local] < stretch.straight + threat_map.catch_radius // 2
-            in_line += (abs(spots[here].x - spot.x) - abs(spots[ahead].x - spot.x)) / STEP * _nearness(distance, 50)
+            gain_in_x = (abs(spots[here].x - spot.x) - abs(spots[ahead].x - spot.x)) / STEP
+            in_line += gain_in_x * _nearness(distance, GHOST_REACH)
     emit(signals, Sensor.TO_HUNTERS, to_hunters)
     emit(signals, Sensor.TO_BLUE, to_nearest)
     emit(signals, Sensor.TO_NEAR_BLUES, to_near)
@@ -246,10 +298,12 @@ def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, 
 
 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Sensors:
-    maze, numbers = world.maze, np.arange(world.maze.foods.shape[1])
+    """The Sensors encoder, with this maze's tables of distances."""
+    maze = world.maze
+    numbers = np.arange(maze.foods.shape[1])
     is_pellet = (numbers > 0) & (numbers <= maze.boards["pellets"][:, None])
     return Sensors(
-        size=len(Sensor) if frame.ghosts else int(Sensor.TO_PELLET_HUNTED),
+        size=len(Sensor) if frame.ghosts else SIZE_WITHOUT_GHOSTS,
         dots=food_distances_round(maze, is_pellet, DETOUR if frame.ghosts else 0),
         foods=food_distances(maze),
         pellets=food_positions(maze),

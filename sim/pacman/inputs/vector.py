@@ -24,6 +24,8 @@ TALLY = fields(dots="u4", columns="u4", rows="u4")  # the dots left, and the sum
 
 @implements(Encoder)
 class Vector(NamedTuple):
+    """The encoder of bearings from Pac-Man, each a distance and an angle, and of the walls in his window."""
+
     size: int
     radius: int  # of the window
     bearings: Array  # float32[dy + height, dx + width]: distance and angle
@@ -49,7 +51,8 @@ class Vector(NamedTuple):
         emit_walls(self.walls, position, self.wall_slot, 1.0, signals)
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
-        spot, tally = world.maze.spots[game.pacman.position], self.tally
+        spot = world.maze.spots[game.pacman.position]
+        tally = self.tally
         if self.shows_centroid and tally.dots:
             _emit_bearing(self.bearings, spot, tally.columns // tally.dots, tally.rows // tally.dots, 0, signals)
         for index in range(min(self.pellets, world.maze.boards[spot.board].pellets)):
@@ -57,7 +60,8 @@ class Vector(NamedTuple):
                 pellet = world.maze.foods[spot.board, index + 1]
                 _emit_bearing(self.bearings, spot, pellet.column, pellet.row, self.pellet_slot + 2 * index, signals)
         for index in range(min(self.ghosts, len(game.ghosts))):
-            ghost, slot = game.ghosts[index], self.ghost_slot + 3 * index
+            ghost = game.ghosts[index]
+            slot = self.ghost_slot + 3 * index
             _emit_bearing(self.bearings, spot, ghost.x // TILE, ghost.y // TILE, slot, signals)
             emit(signals, slot + 2, SIGN[ghost.mode])
 
@@ -69,7 +73,8 @@ class Vector(NamedTuple):
         return centroid + walls + bearing * self.pellets + [*bearing, (-1, 1)] * self.ghosts
 
     def explain(self, world: World, game: Game) -> Explanation:
-        foods, left = world.maze.foods[game.status.board], np.flatnonzero(game.food)
+        foods = world.maze.foods[game.status.board]
+        left = np.flatnonzero(game.food)
         tiles = np.column_stack([foods["column"], foods["row"]])[left]
         is_dot = left > world.maze.boards[game.status.board].pellets
         targets = [(tile, GREY) for tile in tiles[~is_dot][: self.pellets]]
@@ -85,6 +90,7 @@ class Vector(NamedTuple):
 
 @rule
 def _tally(tally: Record, dot: Record, change: int) -> None:
+    """Add a dot to the tally, or with a change of -1 take it out."""
     tally.dots += change
     tally.columns += change * dot.column
     tally.rows += change * dot.row
@@ -92,6 +98,7 @@ def _tally(tally: Record, dot: Record, change: int) -> None:
 
 @rule
 def _emit_bearing(bearings: Array, spot: Record, column: int, row: int, slot: int, signals: Signals) -> None:
+    """Emit the distance and the angle from a spot to a tile, in two slots."""
     y = np.uint32(np.int32(row) - spot.row + bearings.shape[0] // 2)
     x = np.uint32(np.int32(column) - spot.column + bearings.shape[1] // 2)
     emit(signals, slot, bearings[y, x, 0])
@@ -109,22 +116,25 @@ def idle(inputs: Inputs, has_pellets: bool) -> dict[str, str]:
 
 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Vector:
+    """The Vector encoder, with a table of the bearing of every offset on the board."""
     maze = world.maze
     _, height, width = maze.walls.shape
     dy, dx = np.mgrid[-height:height, -width:width]
     bearings = np.stack([np.hypot(dx, dy), np.degrees(np.arctan2(dy, dx))], axis=-1)
     if inputs.normalize:
         bearings /= SCALE
-    shows_centroid, shows_walls = inputs.dots_walls_only != WALLS_ONLY, inputs.dots_walls_only != DOTS_ONLY
-    pellets = frame.pellets * inputs.pellet_inputs
-    wall_slot = 2 * shows_centroid
-    pellet_slot = wall_slot + window_size(inputs.window_radius) * shows_walls
+    shows_centroid = inputs.dots_walls_only != WALLS_ONLY
+    shows_walls = inputs.dots_walls_only != DOTS_ONLY
+    pellets = frame.pellets if inputs.pellet_inputs else 0
+    walls = maze.walls if shows_walls else np.zeros_like(maze.walls)
+    wall_slot = 2 if shows_centroid else 0
+    pellet_slot = wall_slot + window_size(inputs.window_radius) if shows_walls else wall_slot
     ghost_slot = pellet_slot + 2 * pellets
     return Vector(
         size=ghost_slot + 3 * frame.ghosts,
         radius=inputs.window_radius,
         bearings=bearings.astype(np.float32),
-        walls=sightings(maze, maze.walls * shows_walls, inputs.window_radius),
+        walls=sightings(maze, walls, inputs.window_radius),
         tally=new_record(TALLY),
         shows_centroid=shows_centroid,
         pellets=pellets,
