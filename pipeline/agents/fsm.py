@@ -21,15 +21,22 @@ from sim.pacman.world import World
 from sim.parts import PartOptions, implements
 
 VERSION = 1
+DEFAULT_SIGHT = 7.5  # ticks
+BOX_CONTACT_SIGHT = 10.0  # the default with AIPac's wider contact
+TOWARDS, AWAY = 1, -1  # as the sign of `nearest_ways`
 Ticks = Annotated[float, Meta(ge=0, le=10_000)]
 
 
 class Options(PartOptions, frozen=True):
+    """The settings in conf/agent/fsm.yaml."""
+
     sight: Ticks | None
     flash: Ticks
 
 
 class State(IntEnum):
+    """What the state machine is doing."""
+
     SEEK_PELLETS = 0
     CHASE_GHOST = 1
     EVADE_GHOST = 2
@@ -37,27 +44,36 @@ class State(IntEnum):
 
 @implements(Agent)
 class StateMachine(NamedTuple):
+    """The agent that seeks food, chases blue ghosts after a pellet, and evades a ghost in sight."""
+
     sight: float
     flash: float
     distances: Array  # int16[position, other.local]
     seeker: greedy.Greedy
-    mind: Record
+    mind: Record  # its `State`, and the game's `blue_ends` at its last choice
 
     def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
         self.seeker.reset(world, game, seeds)
-        self.mind.state, self.mind.blue_ends = State.SEEK_PELLETS, game.status.blue_ends
+        self.mind.state = State.SEEK_PELLETS
+        self.mind.blue_ends = game.status.blue_ends
 
     def choose(self, world: World, game: Game) -> int:
-        prey, to_prey = _nearest(self, world, game, Mode.BLUE)
-        threat, to_threat = _nearest(self, world, game, Mode.HUNTING)
+        prey, to_prey = _nearest_ghost(self, world, game, Mode.BLUE)
+        threat, to_threat = _nearest_ghost(self, world, game, Mode.HUNTING)
         is_flashing = blue_left(game) <= self.flash
         if is_flashing and to_prey < to_threat:
             threat, to_threat = prey, to_prey
-        state = _transition(self.mind, game, to_prey < FAR and not is_flashing, to_threat <= self.sight)
+        has_prey = to_prey < FAR and not is_flashing
+        state = _transition(self.mind, game, has_prey, to_threat <= self.sight)
         if state == State.SEEK_PELLETS:
             return self.seeker.choose(world, game)
         spot = world.maze.spots[game.pacman.position]
-        target, sign = (prey, 1) if state == State.CHASE_GHOST else (threat, -1)
+        if state == State.CHASE_GHOST:
+            target = prey
+            sign = TOWARDS
+        else:
+            target = threat
+            sign = AWAY
         return draw_direction(self.seeker.stream, nearest_ways(self.distances, spot, spot.exits, target, sign))
 
     def explain(self, world: World, game: Game) -> Explanation:
@@ -73,6 +89,7 @@ class StateMachine(NamedTuple):
 
 @rule
 def _transition(mind: Record, game: Game, has_prey: bool, in_sight: bool) -> int:
+    """Move the machine to its next state, and return that."""
     if game.status.blue_ends > mind.blue_ends:  # a pellet was eaten
         mind.state = State.CHASE_GHOST
     mind.blue_ends = game.status.blue_ends
@@ -84,14 +101,17 @@ def _transition(mind: Record, game: Game, has_prey: bool, in_sight: bool) -> int
 
 
 @rule
-def _nearest(machine: StateMachine, world: World, game: Game, mode: Mode) -> tuple[int, int]:
+def _nearest_ghost(machine: StateMachine, world: World, game: Game, mode: Mode) -> tuple[int, int]:
     """The local position and the distance of the nearest ghost in that mode; FAR if there is none."""
-    nearest, least = 0, FAR
+    nearest = 0
+    least = FAR
     for index in range(len(game.ghosts)):
         if game.ghosts[index].mode == mode:
             local = world.maze.spots[game.ghosts[index].position].local
-            if machine.distances[game.pacman.position, local] < least:
-                nearest, least = local, machine.distances[game.pacman.position, local]
+            distance = machine.distances[game.pacman.position, local]
+            if distance < least:
+                nearest = local
+                least = distance
     return nearest, least
 
 
@@ -101,6 +121,9 @@ def idle(config: Config) -> tuple[str, ...]:
 
 
 def build(options: Options, world: World) -> StateMachine:
-    sight = options.sight if options.sight is not None else 10.0 if world.rules.box_contact else 7.5
+    """The state machine, ready to play."""
+    sight = options.sight
+    if sight is None:
+        sight = BOX_CONTACT_SIGHT if world.rules.box_contact else DEFAULT_SIGHT
     mind = new_record(fields(state="i4", blue_ends="i4"))
     return StateMachine(sight, options.flash, position_distances(world.maze), greedy.build(options, world), mind)

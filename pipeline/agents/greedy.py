@@ -16,6 +16,8 @@ VERSION = 1
 
 @implements(Agent)
 class Greedy(NamedTuple):
+    """The agent that always steps towards the nearest food."""
+
     distances: Array  # int16[position, food]
     stream: Record
 
@@ -30,15 +32,19 @@ class Greedy(NamedTuple):
 def towards_food(distances: Array, world: World, game: Game) -> int:
     """The mask of the directions that lead soonest to something to eat."""
     spot = world.maze.spots[game.pacman.position]
-    best, least = 0, FAR + 1
+    best = 0
+    least = FAR + 1
     for direction in range(4):
         if has(spot.exits, direction):
             distance = nearest_food(distances[spot.next[direction]], game.food, 1, len(game.food) - 1)
             if distance < least:
-                best, least = 0, distance
-            best |= (distance == least) << direction
+                best = 1 << direction
+                least = distance
+            elif distance == least:
+                best |= 1 << direction
     return best
 
 
 def build(options: PartOptions, world: World) -> Greedy:
+    """The greedy agent, ready to play."""
     return Greedy(food_distances(world.maze), new_stream())

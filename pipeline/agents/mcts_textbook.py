@@ -12,11 +12,14 @@ from sim.parts import implements
 
 VERSION = 1
 Options = SearchOptions
-LIFE, OUTCOME = 1500, 10_000
+LIFE_COST = 1500  # points
+OUTCOME_VALUE = 10_000  # points, added for a win and taken off for a loss
 
 
 @implements(Tactics)
 class Textbook(NamedTuple):
+    """The tactics of plain UCT: playouts take a random way at each junction, and never turn back by choice."""
+
     stream: Record
 
     def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
@@ -30,12 +33,16 @@ class Textbook(NamedTuple):
         return future.status.level != game.status.level
 
     def evaluate(self, world: World, game: Game, future: Game) -> float:
-        """Clearing the level wins, and any other ending loses. A stall costs a life, or it would beat dying."""
+        """The score, less the lives lost, plus the outcome: clearing the level wins, and any other ending loses."""
         status = future.status
-        won = cleared_level(world, game, future)
-        lives_lost = status.deaths + (status.end == End.STALL or status.end == End.SCORE_STALL)
-        return status.score - LIFE * lives_lost + (OUTCOME if won else -OUTCOME)
+        value = status.score - LIFE_COST * status.deaths
+        if status.end == End.STALL or status.end == End.SCORE_STALL:
+            value -= LIFE_COST  # or stalling would beat dying
+        if cleared_level(world, game, future):
+            return value + OUTCOME_VALUE
+        return value - OUTCOME_VALUE
 
 
 def build(options: Options, world: World) -> Search:
+    """A tree search with the textbook's tactics."""
     return new_search(Textbook(new_stream()), options, world)

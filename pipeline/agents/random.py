@@ -14,6 +14,8 @@ VERSION = 1
 
 @implements(Agent)
 class RandomAgent(NamedTuple):
+    """The agent that moves at random, heedless of walls."""
+
     stream: Record
 
     def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
@@ -24,4 +26,5 @@ class RandomAgent(NamedTuple):
 
 
 def build(options: PartOptions, world: World) -> RandomAgent:
+    """The random agent, ready to play."""
     return RandomAgent(new_stream())

@@ -15,10 +15,13 @@ VERSION = 1
 
 
 class Options(PartOptions, frozen=True):
+    """The settings in conf/agent/saved.yaml."""
+
     run: str | None
 
     @property
     def file(self) -> Path:
+        """The champion's file: `run` itself, or the one in that folder."""
         if self.run is None:
             raise InputError("agent=saved needs agent.run=FOLDER, the folder of a finished run that trained a network.")
         path = Path(self.run).expanduser()
@@ -26,15 +29,16 @@ class Options(PartOptions, frozen=True):
 
 
 def load(options: Options) -> Champion:
-    """The champion, unless its run says that it is damaged."""
-    champion, folder = read_champion(options.file), options.file.parent
+    """Read the champion, and refuse a file that its run's record shows to be damaged."""
+    champion = read_champion(options.file)
+    folder = options.file.parent
     if (folder / store.RECORD).exists():
         store.check_file(options.file, store.read_record(folder))
     return champion
 
 
 def fingerprint(options: Options) -> object:
-    """The file as it is, without the settings that later releases fill in."""
+    """What identifies the champion: its file as it is, without the settings that later releases fill in."""
     return msgspec.json.decode(options.file.read_bytes())
 
 

@@ -21,24 +21,28 @@ SHOWN_TICKS = 60  # of its route, in the viewer
 
 @implements(Agent)
 class Tour(NamedTuple):
+    """The agent that follows a planned route until it first dies on a level, and is greedy from then on."""
+
     directions: Array  # uint8: the routes of all boards, end to end
     starts: Array  # int64[board + 1]
-    cursor: Record
+    at_reset: Record  # the deaths before this level
     seeker: greedy.Greedy  # takes over after a death
 
     def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
         self.seeker.reset(world, game, seeds)
-        self.cursor.deaths = game.status.deaths
+        self.at_reset.deaths = game.status.deaths
 
     def choose(self, world: World, game: Game) -> int:
         status = game.status
         step = self.starts[status.board] + status.tick - status.level_start
-        if step < self.starts[status.board + 1] and status.deaths == self.cursor.deaths:
+        if step < self.starts[status.board + 1] and status.deaths == self.at_reset.deaths:
             return self.directions[step]
         return self.seeker.choose(world, game)
 
     def explain(self, world: World, game: Game) -> Explanation:
-        status, position, ahead = game.status, game.pacman.position, []
+        status = game.status
+        position = game.pacman.position
+        ahead = []
         first = self.starts[status.board] + status.tick - status.level_start
         for direction in self.directions[first : self.starts[status.board + 1]][:SHOWN_TICKS]:
             position = world.maze.spots["next"][position, direction]
@@ -48,10 +52,12 @@ class Tour(NamedTuple):
 
 
 def fingerprint(options: PartOptions) -> object:
+    """What else identifies its play: the version of the route's solver."""
     return solver_version()
 
 
 def build(options: PartOptions, world: World) -> Tour:
+    """Plan a route over each board, and return the agent that follows them."""
     rules = world.rules
     if rules.ghosts and (rules.lives > 1 or rules.extra_life_score):
         seeker = greedy.build(options, world)

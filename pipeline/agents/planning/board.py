@@ -13,7 +13,7 @@ ByPosition = tuple[tuple[int, ...], ...]
 
 
 class Board(NamedTuple):
-    """Its positions are numbered from 0."""
+    """One board of a maze, as hashable tables. Its positions are numbered from 0."""
 
     start: int
     exits: tuple[int, ...]  # masks
@@ -25,11 +25,16 @@ class Board(NamedTuple):
     @property
     def has_rooms(self) -> bool:
         """Whether it is anywhere wider than Pac-Man, so that four steps lead him round a square."""
-        squares = ((here, way[DOWN], way[RIGHT], self.ahead[way[DOWN]][RIGHT]) for here, way in enumerate(self.ahead))
-        return any(len(set(square)) == 4 and self.ahead[square[2]][DOWN] == square[3] for square in squares)
+        for here, ahead in enumerate(self.ahead):
+            below, right = ahead[DOWN], ahead[RIGHT]
+            diagonal = self.ahead[below][RIGHT]
+            if len({here, below, right, diagonal}) == 4 and self.ahead[right][DOWN] == diagonal:
+                return True
+        return False
 
 
 def board_of(maze: Maze, index: int) -> Board:
+    """The maze's board of that number, in plain Python values."""
     board = maze.boards[index]
     spots = maze.spots[board.first : board.first + board.positions]
     return Board(
@@ -43,6 +48,7 @@ def board_of(maze: Maze, index: int) -> Board:
 
 
 def _foods(table: Array) -> ByPosition:
+    """Each position's foods, without the padding."""
     return tuple(tuple(food for food in row if food != NOTHING) for row in table.tolist())
 
 
@@ -50,13 +56,15 @@ class Walk:
     """A route in the making."""
 
     def __init__(self, board: Board, directions: Iterable[int] = ()) -> None:
-        self.board, self.position = board, board.start
+        self.board = board
+        self.position = board.start
         self.left = {food for foods in board.eats for food in foods}
         self.directions: list[int] = []
-        self.meals: list[int] = []
+        self.meals: list[int] = []  # the foods eaten, in order
         self.follow(directions)
 
     def follow(self, directions: Iterable[int]) -> None:
+        """Take these steps, and eat what lies on the way."""
         for direction in directions:
             self.directions.append(direction)
             self.position = self.board.ahead[self.position][direction]
@@ -76,8 +84,12 @@ class Walk:
         return self.directions
 
     def _way_to(self, wanted: Container[int]) -> list[int]:
-        """Breadth first. It is at least a step long, since nothing is eaten by standing on the start."""
-        queue, arrivals = [self.position], dict[int, tuple[int, int]]()
+        """The shortest way to any wanted food, by breadth-first search.
+
+        It is at least a step long, since nothing is eaten by standing on the start.
+        """
+        queue = [self.position]
+        arrivals: dict[int, tuple[int, int]] = {}  # by position: the one before it, and the direction from there
         for here in queue:
             for direction, there in enumerate(self.board.ahead[here]):
                 if there == here or there in arrivals:

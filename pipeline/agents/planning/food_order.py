@@ -14,68 +14,80 @@ from sim.mazes.tables import NOTHING
 from sim.pacman.state import Game
 from sim.pacman.world import World
 
-DETOUR = 150  # ticks that a way may grow by, to spare a pellet
-REACH = 300  # foods; the longest stretch that is ever reversed
-BITE = 2  # ticks from the first position that eats a dot to its middle
+MAX_DETOUR = 150  # ticks that a way may grow by, to spare a pellet
+MAX_REVERSED = 300  # foods; the longest stretch that is ever reversed
+TO_DOT_MIDDLE = 2  # ticks from the first position that eats a dot to its middle
+MASK_BITS = 63  # in a mask of pellets, which stays clear of the sign bit
 
 
 class FoodOrder(NamedTuple):
+    """The order of the food that is left, and the distances that keep it short."""
+
     distances: Array  # int16[position, food], going round the held pellets
-    gaps: Array  # int16[board, food, food]
+    gaps: Array  # int16[board, food, food]: ticks from one to the other
     planned: Array  # uint16[board, place]: the order on a full board, padded with NOTHING
     held: Array  # bool[board, food]
     order: Array  # uint16[place], ended by NOTHING
-    count: Record
+    used: Record  # the `places` of `order` that hold a food
 
 
 def new_food_order(world: World, pellets_held: int) -> FoodOrder:
+    """The order in which each board's route meets its food, with the route's last pellets held back."""
     maze = world.maze
-    planned, held = np.zeros(maze.foods.shape, np.uint16), np.zeros(maze.foods.shape, bool)
+    planned = np.zeros(maze.foods.shape, np.uint16)
+    held = np.zeros(maze.foods.shape, bool)
     for index, board in enumerate(maze.boards):
-        position, met = board.start, []
+        position = board.start
+        met = []
         for direction in plan_route(maze, index):
             position = maze.spots["next"][position, direction]
             met += [int(maze.spots["pellet"][position]), *maze.spots["block"][position].tolist()]
-        foods = [food for food in dict.fromkeys([*met, *range(board.foods + 1)]) if food]
-        held[index, [food for food in reversed(foods) if food <= board.pellets][:pellets_held]] = True
+        foods = [food for food in dict.fromkeys([*met, *range(board.foods + 1)]) if food != NOTHING]
+        pellets_last_first = [food for food in reversed(foods) if food <= board.pellets]
+        held[index, pellets_last_first[:pellets_held]] = True
         foods = [food for food in foods if not held[index, food]]
         planned[index, : len(foods)] = foods
-    distances = food_distances_round(maze, held, DETOUR)
+    distances = food_distances_round(maze, held, MAX_DETOUR)
     gaps = distances[food_positions(maze)]
-    gaps = np.minimum(gaps, gaps.transpose(0, 2, 1)).clip(max=FAR - BITE) + BITE
+    gaps = np.minimum(gaps, gaps.transpose(0, 2, 1)).clip(max=FAR - TO_DOT_MIDDLE) + TO_DOT_MIDDLE
     gaps[:, NOTHING] = gaps[:, :, NOTHING] = 0
-    return FoodOrder(distances, gaps, planned, held, planned[0].copy(), new_record(fields(food_order="i4")))
+    return FoodOrder(distances, gaps, planned, held, planned[0].copy(), new_record(fields(places="i4")))
 
 
 @rule
 def restart_food_order(food_order: FoodOrder, game: Game) -> None:
+    """Go back to the planned order, for a full board."""
     copy_into(food_order.order, food_order.planned[game.status.board])
 
 
 @rule
 def revise_food_order(food_order: FoodOrder, game: Game) -> None:
     """Strike out what has been eaten, then reverse any stretch that shortens the way (2-opt)."""
-    order, count = food_order.order, 0
+    order = food_order.order
+    count = 0
     for index in range(len(order)):
-        food, order[index] = order[index], NOTHING
+        food = order[index]
+        order[index] = NOTHING
         if game.food[food]:
             order[count] = food
             count += 1
-    food_order.count.food_order = count
+    food_order.used.places = count
     gaps = food_order.gaps[game.status.board]
-    for first in range(min(count, REACH)):
+    for first in range(min(count, MAX_REVERSED)):
         before = gaps[order[first - 1]] if first else food_order.distances[game.pacman.position]
-        for last in range(first + 1, min(count, first + REACH)):
-            now = before[order[first]] + gaps[order[last], order[last + 1]]
-            if before[order[last]] + gaps[order[first], order[last + 1]] < now:
+        for last in range(first + 1, min(count, first + MAX_REVERSED)):
+            as_it_is = before[order[first]] + gaps[order[last], order[last + 1]]
+            if_reversed = before[order[last]] + gaps[order[first], order[last + 1]]
+            if if_reversed < as_it_is:
                 for step in range((last - first + 1) // 2):
                     order[first + step], order[last - step] = order[last - step], order[first + step]
 
 
 @rule
 def way_to(food_order: FoodOrder, world: World, game: Game, position: int, food: int) -> int:
-    """The distance round the held pellets, or over the place of one that has been eaten after all."""
-    board, here = game.status.board, food_order.distances[position]
+    """The distance to a food: round the held pellets, or over the place of one that has been eaten after all."""
+    board = game.status.board
+    here = food_order.distances[position]
     least = here[food]
     for pellet in range(1, world.maze.boards[board].pellets + 1):
         if food_order.held[board, pellet] and not game.food[pellet]:
@@ -88,18 +100,22 @@ def nearest_held(food_order: FoodOrder, world: World, game: Game, distances: Arr
     """The nearest held pellet by these distances that is not in the `skipped` mask, or NOTHING."""
     nearest = NOTHING
     for pellet in range(1, world.maze.boards[game.status.board].pellets + 1):
-        is_left = game.food[pellet] and food_order.held[game.status.board, pellet] and not skipped >> pellet % 63 & 1
-        if is_left and (nearest == NOTHING or distances[pellet] < distances[nearest]):
+        if not game.food[pellet] or not food_order.held[game.status.board, pellet]:
+            continue
+        is_skipped = (skipped >> (pellet % MASK_BITS)) & 1
+        if not is_skipped and (nearest == NOTHING or distances[pellet] < distances[nearest]):
             nearest = pellet
     return nearest
 
 
 @rule
 def ticks_to_go(food_order: FoodOrder, world: World, game: Game) -> int:
-    """Along what is left of the order, and then over the held pellets."""
-    gaps, total, last = food_order.gaps[game.status.board], 0, NOTHING
+    """The ticks that clearing the board would take: along what is left of the order, then over the held pellets."""
+    gaps = food_order.gaps[game.status.board]
     here = food_order.distances[game.pacman.position]
-    for index in range(food_order.count.food_order):
+    total = 0
+    last = NOTHING
+    for index in range(food_order.used.places):
         food = food_order.order[index]
         if game.food[food]:
             total += gaps[last, food] if last else here[food]
@@ -110,4 +126,5 @@ def ticks_to_go(food_order: FoodOrder, world: World, game: Game) -> int:
         if pellet == NOTHING:
             return total
         total += gaps[last, pellet] if last else here[pellet]
-        last, visited = pellet, visited | 1 << pellet % 63
+        last = pellet
+        visited |= 1 << (pellet % MASK_BITS)

@@ -1,7 +1,7 @@
-"""A shortest route over all of a board's food, from an integer program over its lanes.
+"""A shortest route over all of a board's food, from an integer program over its corridors.
 
-The program picks a use for each lane such that a route can leave every node as often as it enters it.
-Parts that are cut off from the start are then ruled out, and it is solved again, unless joining them
+The program picks a use for each corridor such that a route can leave every node as often as it enters it.
+Subtours, which are cut off from the start, are then ruled out, and it is solved again, unless joining them
 on cost nothing.
 """
 
@@ -13,77 +13,105 @@ import numpy as np
 import scipy
 
 from pipeline.agents.planning.board import Board
-from pipeline.agents.planning.lanes import Graph, Lane, Use, lane_graph, route_of, strays
+from pipeline.agents.planning.graph import Corridor, Graph, Use, corridor_graph, route_of, subtours
 
-EXACT_LANES = 90  # past this, the program is solved once, and only to within 2%
+EXACT_CORRIDORS = 90  # past this, the program is solved once, and only to within INEXACT_GAP
+INEXACT_GAP = 0.02  # as a share of the route's length
 MAX_ROUNDS = 12
 MAX_NODES = 300  # of the solver's search tree, over all rounds
+MAX_VALUE = 3  # of any variable
 
 Term = tuple[object, float]  # a variable and its factor
 
 
 class Program:
-    """Variables are ("use", lane, index), ("ends", node), ("visits", node) and ("pairs", node)."""
+    """The integer program of one graph. Its variables are named by tuples:
+
+    ("use", corridor, index): whether the corridor is cleared by that use.
+    ("ends", node): whether the route ends at the node.
+    ("visits", node): whether the route comes to the node.
+    ("pairs", node): a whole number that makes up the parity of the node's walks.
+    """
 
     def __init__(self, graph: Graph) -> None:
-        self.graph, self.nodes_left = graph, MAX_NODES
-        self.columns: dict[object, int] = {}
-        self.entries: list[tuple[float, int, int]] = []
-        self.limits: list[tuple[float, float]] = []
+        self.graph = graph
+        self.nodes_left = MAX_NODES
+        self.columns: dict[object, int] = {}  # by variable
+        self.entries: list[tuple[float, int, int]] = []  # of the matrix: factor, row and column
+        self.limits: list[tuple[float, float]] = []  # of each row
         self.uses = [
-            (("use", number, index), lane, use)
-            for number, lane in enumerate(graph.lanes)
-            for index, use in enumerate(lane.uses)
+            (("use", number, index), corridor, use)
+            for number, corridor in enumerate(graph.corridors)
+            for index, use in enumerate(corridor.uses)
         ]
-        self.at: dict[int, list[tuple[object, Lane, Use, int]]] = defaultdict(list)
-        for variable, lane, use in self.uses:
-            for end, node in enumerate(lane.ends):
-                self.at[node].append((variable, lane, use, end))
-        for number, lane in enumerate(graph.lanes):
-            self.require([(("use", number, index), 1) for index in range(len(lane.uses))], 1, 1)
-        self.require([term for node in self.at for term in self._finishing(node)], 1, 1)
-        for node, touching in self.at.items():
-            odd = [(variable, 1) for variable, _, use, _ in touching if use.walks == 1]
-            self.require([*odd, *self._finishing(node), (("pairs", node), -2)], *[-(node == graph.start)] * 2)
-            visits = ("visits", node)
-            self.require([(visits, 1)], node in graph.needed, 1)
-            for name, _, use, end in touching:
-                if node not in graph.needed and (use.walks or use.spurs[end]):
-                    self.require([(visits, 1), (name, -1)], 0, 1)
+        self.uses_at: dict[int, list[tuple[object, Corridor, Use, int]]] = defaultdict(list)  # by node, with its end
+        for variable, corridor, use in self.uses:
+            for end, node in enumerate(corridor.ends):
+                self.uses_at[node].append((variable, corridor, use, end))
+        # Each corridor has one use, and the route has one end.
+        for number, corridor in enumerate(graph.corridors):
+            self.require([(("use", number, index), 1) for index in range(len(corridor.uses))], 1, 1)
+        self.require([term for node in self.uses_at for term in self._endings(node)], 1, 1)
+        for node in self.uses_at:
+            self._require_parity(node)
+            self._require_visit(node)
             if node != graph.start:
                 self.join({node})
 
-    def _finishing(self, node: int) -> list[Term]:
-        return [(("ends", node), 1), *((variable, 1) for variable, _, use, end in self.at[node] if use.last == end)]
+    def _require_parity(self, node: int) -> None:
+        """Require that a node's single walks and the route's end there are even in number, or odd at the start."""
+        single_walks = [(variable, 1) for variable, _, use, _ in self.uses_at[node] if use.walks == 1]
+        remainder = -1 if node == self.graph.start else 0
+        self.require([*single_walks, *self._endings(node), (("pairs", node), -2)], remainder, remainder)
+
+    def _require_visit(self, node: int) -> None:
+        """Require that a node is visited if it is needed, or if a chosen use sets out from it."""
+        visits = ("visits", node)
+        if node in self.graph.needed:
+            self.require([(visits, 1)], 1, 1)
+            return
+        self.require([(visits, 1)], 0, 1)
+        for variable, _, use, end in self.uses_at[node]:
+            if use.walks or use.spurs[end]:
+                self.require([(visits, 1), (variable, -1)], 0, 1)
+
+    def _endings(self, node: int) -> list[Term]:
+        """The terms that add up to 1 if the route ends at a node, or in a spur from it."""
+        last_spurs = [(variable, 1) for variable, _, use, end in self.uses_at[node] if use.last == end]
+        return [(("ends", node), 1), *last_spurs]
 
     def require(self, terms: Iterable[Term], low: float, high: float) -> None:
-        self.entries += [
-            (factor, len(self.limits), self.columns.setdefault(name, len(self.columns))) for name, factor in terms
-        ]
+        """Add the constraint that the terms add up to between `low` and `high`."""
+        row = len(self.limits)
+        for variable, factor in terms:
+            column = self.columns.setdefault(variable, len(self.columns))
+            self.entries.append((factor, row, column))
         self.limits.append((low, high))
 
-    def join(self, part: set[int]) -> None:
-        """A part that is visited is entered, and is left again unless the route ends in it."""
-        terms: list[Term] = [(("visits", min(part & self.graph.needed or part)), -2)]
-        for node in sorted(part):
-            terms += self._finishing(node)
+    def join(self, nodes: set[int]) -> None:
+        """Rule out a subtour: if these nodes are visited, they are entered, and left again unless the route ends."""
+        representative = min((nodes & self.graph.needed) or nodes)
+        terms: list[Term] = [(("visits", representative), -2)]
+        for node in sorted(nodes):
+            terms += self._endings(node)
             terms += [
-                (name, use.walks)
-                for name, lane, use, end in self.at[node]
-                if use.walks and lane.ends[1 - end] not in part
+                (variable, use.walks)
+                for variable, corridor, use, end in self.uses_at[node]
+                if use.walks and corridor.ends[1 - end] not in nodes
             ]
         self.require(terms, 0, np.inf)
 
     def solve(self, gap: float) -> list[Use]:
-        """A use for each lane, or none at all once the solver has run out of nodes."""
-        costs, (factors, rows, columns) = np.zeros(len(self.columns)), zip(*self.entries)
+        """A use for each corridor, or none at all once the solver has run out of nodes."""
+        costs = np.zeros(len(self.columns))
         for variable, _, use in self.uses:
             costs[self.columns[variable]] = use.cost
-        constraint = scipy.optimize.LinearConstraint(
-            scipy.sparse.coo_array((factors, (rows, columns))), *zip(*self.limits)
-        )
+        factors, rows, columns = zip(*self.entries)
+        lows, highs = zip(*self.limits)
+        constraint = scipy.optimize.LinearConstraint(scipy.sparse.coo_array((factors, (rows, columns))), lows, highs)
         options = {"mip_rel_gap": gap, "node_limit": max(self.nodes_left, 0)}
-        result = scipy.optimize.milp(costs, constraints=constraint, integrality=1, bounds=(0, 3), options=options)
+        bounds = (0, MAX_VALUE)
+        result = scipy.optimize.milp(costs, constraints=constraint, integrality=1, bounds=bounds, options=options)
         if not result.success:
             return []
         self.nodes_left -= result.mip_node_count
@@ -92,17 +120,20 @@ class Program:
 
 @lru_cache(maxsize=32)  # a run has a dry run first, and a sweep's runs share their mazes
 def solved_route(board: Board) -> tuple[int, ...]:
-    """The directions, a tick each; none if the solver found nothing within its limit."""
-    graph = lane_graph(board)
-    program, is_exact = Program(graph), len(graph.lanes) <= EXACT_LANES
+    """The directions of the shortest route that the solver finds, a tick each; none if it finds none in its limit."""
+    graph = corridor_graph(board)
+    program = Program(graph)
+    is_exact = len(graph.corridors) <= EXACT_CORRIDORS
+    rounds = MAX_ROUNDS if is_exact else 1
+    gap = 0 if is_exact else INEXACT_GAP
     routes: list[tuple[int, ...]] = []
-    for _ in range(MAX_ROUNDS if is_exact else 1):
-        uses = program.solve(0 if is_exact else 0.02)
+    for _ in range(rounds):
+        uses = program.solve(gap)
         if not uses:
             break
         routes.append(tuple(route_of(graph, uses)))
         if min(map(len, routes)) <= sum(use.cost for use in uses):  # no route can be shorter
             break
-        for part in strays(graph, uses):
-            program.join(part)
+        for nodes in subtours(graph, uses):
+            program.join(nodes)
     return min(routes, key=len, default=())
