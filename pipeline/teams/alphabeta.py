@@ -21,17 +21,30 @@ from sim.jit import Array, copy_into, fields, rule
 from sim.parts import implements
 
 VERSION = 1
-DOT, CAPSULE, LIFE = 12.0, 15.0, 60.0  # in steps towards the target
+
+# What each is worth, in steps towards the target.
+DOT = 12.0
+CAPSULE = 15.0
+LIFE = 60.0
+
+# The guide's value of an action breaks the search's ties. Scaled and bounded so, it is less than a step.
+GUIDE_WEIGHT = 0.01
+MIN_GUIDE_VALUE = -50.0
+
 PLY = fields(alpha="f8", beta="f8", action="i8")  # negamax bounds, and the next action to try
 
 
 class Options(chokepoint.Options, frozen=True):
+    """The choke-point team's settings, and those in conf/team/alphabeta.yaml."""
+
     depth: Annotated[int, Meta(ge=1, le=8)]
 
 
 @implements(Team, Reflex)
 class AlphaBeta(NamedTuple):
-    guide: chokepoint.Chokepoint
+    """The team that searches when an opponent is near enough to meet, and otherwise plays as its guide."""
+
+    guide: chokepoint.Chokepoint  # picks the targets
     future: Match
     saved: Array  # uint8[ply, byte]: the state before each ply
     plies: Array  # PLY[ply]
@@ -43,25 +56,33 @@ class AlphaBeta(NamedTuple):
         self.guide.choose(field, view)
         return best_action(self, field, view, self.guide.stream)
 
-    def appraise(self, field: Field, view: Match, action: int) -> float:
+    def action_value(self, field: Field, view: Match, action: int) -> float:
         index = view.status.mover
-        distances, rival = field.distances[view.players[index].cell], 1 - index % 2
-        rival += 2 * (distances[view.players[rival + 2].cell] < distances[view.players[rival].cell])
-        instinct = self.guide.appraise(field, view, action)
+        side = index % 2
+        distances = field.distances[view.players[index].cell]
+        rival = 1 - side
+        if distances[view.players[3 - side].cell] < distances[view.players[rival].cell]:
+            rival = 3 - side
+        guide_value = self.guide.action_value(field, view, action)
         if distances[view.players[rival].cell] > len(self.plies) + 1:  # they cannot meet in time
-            return instinct
+            return guide_value
         try_action(field, view, action, self.future)
-        return -_negamax(self, field, view, rival) + 0.01 * max(instinct, -50.0)
+        return -_negamax(self, field, view, rival) + GUIDE_WEIGHT * max(guide_value, MIN_GUIDE_VALUE)
 
 
 @rule
 def _negamax(team: AlphaBeta, field: Field, view: Match, rival: int) -> float:
     """The value for the rival of `team.future`, with the rival to move. Compiled code keeps its own stack."""
-    future, plies, ply = team.future, team.plies, 0
-    plies[0].alpha, plies[0].beta, plies[0].action = -np.inf, np.inf, 0
+    future = team.future
+    plies = team.plies
+    ply = 0
+    plies[0].alpha, plies[0].beta = -np.inf, np.inf
+    plies[0].action = 0
     copy_into(team.saved[0], future.memory)
     while True:
-        node, mover = plies[ply], view.status.mover if ply % 2 else rival
+        node = plies[ply]
+        is_rivals_turn = ply % 2 == 0
+        mover = rival if is_rivals_turn else view.status.mover
         if node.action > STOP or node.alpha >= node.beta:
             if ply == 0:
                 return node.alpha
@@ -77,32 +98,41 @@ def _negamax(team: AlphaBeta, field: Field, view: Match, rival: int) -> float:
         advance(field, future, action)
         if ply + 1 == len(plies) or future.status.over:
             value = _evaluate(team, field, view)
-            node.alpha = max(node.alpha, value if ply % 2 else -value)
+            node.alpha = max(node.alpha, -value if is_rivals_turn else value)
         else:
             ply += 1
-            plies[ply].alpha, plies[ply].beta, plies[ply].action = -node.beta, -node.alpha, 0
+            plies[ply].alpha, plies[ply].beta = -node.beta, -node.alpha
+            plies[ply].action = 0
             copy_into(team.saved[ply], future.memory)
 
 
 @rule
 def _evaluate(team: AlphaBeta, field: Field, view: Match) -> float:
-    index, future = view.status.mover, team.future
-    side, player, plan = index % 2, future.players[index], team.guide.plans[index]
+    """The value of `team.future` for the view's mover: dots, deaths, who is scared, and an attacker's way to go."""
+    index = view.status.mover
+    side = index % 2
+    future = team.future
+    player = future.players[index]
+    plan = team.guide.plans[index]
     one, other = future.players[1 - side], future.players[3 - side]
     value = DOT * (future.status.left[side] - future.status.left[1 - side])
-    value += LIFE * (one.deaths + other.deaths - player.deaths) + CAPSULE * ((one.scared > 0) - (player.scared > 0))
+    value += LIFE * (one.deaths + other.deaths - player.deaths)
+    if one.scared > 0:
+        value += CAPSULE
+    if player.scared > 0:
+        value -= CAPSULE
     if plan.attacks:
-        has_meal = (
-            view.dots[plan.target] > future.dots[plan.target]
-            or view.capsules[plan.target] > future.capsules[plan.target]
-        )
-        return value - (
-            0 if has_meal or player.deaths > view.players[index].deaths else field.distances[player.cell, plan.target]
-        )
+        target = plan.target
+        has_eaten = view.dots[target] > future.dots[target] or view.capsules[target] > future.capsules[target]
+        has_died = player.deaths > view.players[index].deaths
+        if not (has_eaten or has_died):
+            value -= field.distances[player.cell, target]
     return value
 
 
 def build(options: Options, field: Field) -> AlphaBeta:
-    future, plies = new_match(field), 2 * options.depth - 1
+    """The searching team, with a stack for its depth."""
+    future = new_match(field)
+    plies = 2 * options.depth - 1  # the mover's first action is tried before the search
     saved = np.zeros((plies, len(future.memory)), np.uint8)
     return AlphaBeta(chokepoint.build(options, field), future, saved, np.zeros(plies, PLY))

@@ -16,9 +16,19 @@ from sim.parts import PartOptions, implements
 
 VERSION = 1
 
+# pacai's weights. The attacker's is in steps towards a dot.
+DOT_VALUE = 100.0
+INVADER_COST = 1000.0  # for each that is left
+INVADER_DISTANCE_COST = 10  # for each step to the nearest
+HOME_VALUE = 100
+STOP_COST = 100
+REVERSE_COST = 2
+
 
 @implements(Team, Reflex)
 class Baseline(NamedTuple):
+    """The team that looks one move ahead, with one attacker and one defender."""
+
     future: Match
     stream: Record
 
@@ -28,37 +38,54 @@ class Baseline(NamedTuple):
     def choose(self, field: Field, view: Match) -> int:
         return best_action(self, field, view, self.stream)
 
-    def appraise(self, field: Field, view: Match, action: int) -> float:
+    def action_value(self, field: Field, view: Match, action: int) -> float:
         try_action(field, view, action, self.future)
-        if view.status.mover < 2 or is_heading_home(field, view):
+        is_attacker = view.status.mover < 2
+        if is_attacker or is_heading_home(field, view):
             return attack_value(field, view, self.future)
         return defence_value(field, view, self.future, action)
 
 
 @rule
 def is_heading_home(field: Field, view: Match) -> bool:
+    """Whether the mover goes back to its start: dots must be carried home, and its team has eaten all it needs."""
     return field.rules.carries and view.status.left[1 - view.status.mover % 2] <= SPARE_DOTS
 
 
 @rule
 def attack_value(field: Field, view: Match, future: Match) -> float:
+    """What the mover's attack is worth in `future`: dots eaten, then nearness to the next one or to its start."""
     index = view.status.mover
-    side, cell = index % 2, future.players[index].cell
+    side = index % 2
+    cell = future.players[index].cell
     if is_heading_home(field, view):
-        return -1.0 * field.distances[cell, field.starts[index]]
+        return -float(field.distances[cell, field.starts[index]])
     gain = -future.status.left[1 - side] if field.rules.carries else own_score(future, side)
+    value = DOT_VALUE * gain
     distance = nearest_of(field, future.dots, side, cell)
-    return 100.0 * gain - (distance if distance < FAR else 0)
+    if distance < FAR:
+        value -= distance
+    return value
 
 
 @rule
 def defence_value(field: Field, view: Match, future: Match, action: int) -> float:
+    """What the mover's defence is worth in `future`: few invaders, staying at home, and nearness to an invader."""
     index = view.status.mover
     player = future.players[index]
     _, distance, invaders = nearest_invader(field, future, index % 2, player.cell, False)
-    value = -1000.0 * invaders + 100 * (not player.invading) - 10 * (distance if invaders else 0)
-    return value - 100 * (action == STOP) - 2 * (action == OPPOSITE[view.players[index].heading])
+    value = -INVADER_COST * invaders
+    if not player.invading:
+        value += HOME_VALUE
+    if invaders:
+        value -= INVADER_DISTANCE_COST * distance
+    if action == STOP:
+        value -= STOP_COST
+    if action == OPPOSITE[view.players[index].heading]:
+        value -= REVERSE_COST
+    return value
 
 
 def build(options: PartOptions, field: Field) -> Baseline:
+    """The baseline team, ready to play."""
     return Baseline(new_match(field), new_stream())

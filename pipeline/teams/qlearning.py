@@ -22,12 +22,17 @@ from sim.parts import implements
 from sim.settings import Share
 
 VERSION = 1
-STEP = 0.05  # the reward for a step towards its meal, its post or an invader, in dots
-LIFE = 2.0  # the reward for a kill and the cost of a death, in dots
-MEMORY = fields(value="f8", left="2i4", deaths="4i4", has_moved="?")  # as of a player's last move
+ATTACKER, DEFENDER = 0, 1  # the roles; player p has role p // 2
+STEP_REWARD = 0.05  # for a step towards its target, in dots
+LIFE_REWARD = 2.0  # for a kill, and the cost of a death, in dots
+NEARNESS_DECAY = 0.9  # of BEST_NEAR, for each step to the target
+THREAT_RANGE = 6  # steps over which THREAT_NEAR falls to 0
+LAST_MOVE = fields(value="f8", left="2i4", deaths="4i4", has_moved="?")  # its Q, and the match's counts before it
 
 
 class Options(chokepoint.Options, frozen=True):
+    """The choke-point team's settings, and those in conf/team/qlearning.yaml."""
+
     training_matches: Annotated[int, Meta(ge=0, le=100_000)]
     learning_rate: Share
     discount: Annotated[float, Meta(ge=0, lt=1)]
@@ -43,13 +48,15 @@ class Learnt(msgspec.Struct, frozen=True):
 
 
 class Feature(IntEnum):
+    """The features of an action. Their names are stored in a run's weights."""
+
     BIAS = 0
     STOPS = auto()
     REVERSES = auto()
     ABROAD = auto()
     IN_PERIL = auto()
     TO_NEAREST = auto()  # the nearest dot; for the defender, the midpoint
-    TO_BEST = auto()  # the choke-point team's meal; for the defender, the crossing to guard
+    TO_BEST = auto()  # the choke-point team's target; for the defender, the crossing to guard
     BEST_NEAR = auto()  # before the move: it accounts for the state, and leaves the rest to rate the action
     EATS = auto()
     THREAT_NEAR = auto()
@@ -60,14 +67,16 @@ class Feature(IntEnum):
 
 @implements(Team, Reflex)
 class Learner(NamedTuple):
+    """The team that takes the action of the highest Q. With a learning rate, it also explores and learns."""
+
     weights: Array  # float[role, feature]
-    rate: float
+    learning_rate: float  # 0 once it is trained
     discount: float
     exploration: float
     guide: chokepoint.Chokepoint  # knows the dead ends and the crossings
-    features: Array  # float[feature], of the action last appraised
+    features: Array  # float[feature], of the action last valued
     chosen: Array  # float[player, feature], of its last action
-    memories: Array  # MEMORY[player]
+    last_moves: Array  # LAST_MOVE[player]
     explores: Array  # bool[1]: whether this move is a random one
     stream: Record
 
@@ -75,24 +84,24 @@ class Learner(NamedTuple):
         seed_player(self.stream, seeds)
         self.guide.reset(field, side, seeds[1:])
         for index in range(PLAYERS):
-            self.memories[index].has_moved = False
+            self.last_moves[index].has_moved = False
 
     def choose(self, field: Field, view: Match) -> int:
         self.guide.choose(field, view)
         action = best_action(self, field, view, self.stream)
-        if self.rate:
-            _learn(self, view, self.appraise(field, view, action))
+        if self.learning_rate:
+            _learn(self, view, self.action_value(field, view, action))
             if uniform(self.stream) < self.exploration:
-                self.explores[0] = True
+                self.explores[0] = True  # all actions then tie
                 action = best_action(self, field, view, self.stream)
                 self.explores[0] = False
-            _remember(self, view, self.appraise(field, view, action))
+            _remember(self, view, self.action_value(field, view, action))
         return action
 
-    def appraise(self, field: Field, view: Match, action: int) -> float:
+    def action_value(self, field: Field, view: Match, action: int) -> float:
         if self.explores[0]:
             return 0.0
-        _describe(self, field, view, action)
+        _fill_features(self, field, view, action)
         value = 0.0
         for feature in range(len(self.features)):
             value += self.weights[view.status.mover // 2, feature] * self.features[feature]
@@ -100,28 +109,37 @@ class Learner(NamedTuple):
 
 
 @rule
-def _describe(team: Learner, field: Field, view: Match, action: int) -> None:
-    index, features = view.status.mover, team.features
-    side, player = index % 2, view.players[index]
-    here, cell = player.cell, field.cells[player.cell].next[action]
-    abroad, best = field.cells[cell].side != side, team.guide.plans[index].target
+def _fill_features(team: Learner, field: Field, view: Match, action: int) -> None:
+    """Set `team.features` to those of an action of the mover."""
+    index = view.status.mover
+    side = index % 2
+    role = index // 2
+    player = view.players[index]
+    here = player.cell
+    cell = field.cells[here].next[action]
+    target = team.guide.plans[index].target
+    is_abroad = field.cells[cell].side != side
+    features = team.features
     features[:] = 0
-    features[Feature.BIAS], features[Feature.STOPS] = 1, action == STOP
-    features[Feature.REVERSES], features[Feature.ABROAD] = action == OPPOSITE[player.heading], abroad
-    features[Feature.IN_PERIL] = chokepoint.peril(field, view, index, cell) > 0
-    _, distance, invaders = nearest_invader(field, view, side, cell, True)
-    if index >= 2 and invaders:
-        features[Feature.INVADED], features[Feature.KILLS] = 1, distance == 0 and not player.scared
-        features[Feature.TO_INVADER] = field.distances[cell, best] < field.distances[here, best]
+    features[Feature.BIAS] = 1
+    features[Feature.STOPS] = action == STOP
+    features[Feature.REVERSES] = action == OPPOSITE[player.heading]
+    features[Feature.ABROAD] = is_abroad
+    features[Feature.IN_PERIL] = chokepoint.danger(field, view, index, cell) > 0
+    _, to_invader, invaders = nearest_invader(field, view, side, cell, True)
+    if role == DEFENDER and invaders:
+        features[Feature.INVADED] = 1
+        features[Feature.KILLS] = to_invader == 0 and not player.scared
+        features[Feature.TO_INVADER] = field.distances[cell, target] < field.distances[here, target]
         return
-    features[Feature.TO_BEST] = field.distances[cell, best] < max(field.distances[here, best], 1)
-    features[Feature.BEST_NEAR] = 0.9 ** field.distances[here, best]
-    if index < 2:
-        features[Feature.TO_NEAREST] = nearest_of(field, view.dots, side, cell) < nearest_of(
-            field, view.dots, side, here
-        )
-        features[Feature.EATS] = abroad and view.dots[cell]
-        features[Feature.THREAT_NEAR] = abroad * max(1 - threat_distance(field, view, side, cell) / 6, 0)
+    features[Feature.TO_BEST] = field.distances[cell, target] < max(field.distances[here, target], 1)
+    features[Feature.BEST_NEAR] = NEARNESS_DECAY ** field.distances[here, target]
+    if role == ATTACKER:
+        to_dot = nearest_of(field, view.dots, side, cell)
+        features[Feature.TO_NEAREST] = to_dot < nearest_of(field, view.dots, side, here)
+        if is_abroad:
+            features[Feature.EATS] = view.dots[cell]
+            features[Feature.THREAT_NEAR] = max(1 - threat_distance(field, view, side, cell) / THREAT_RANGE, 0)
     else:
         midpoint = team.guide.midpoints[index]
         features[Feature.TO_NEAREST] = field.distances[cell, midpoint] < max(field.distances[here, midpoint], 1)
@@ -129,57 +147,79 @@ def _describe(team: Learner, field: Field, view: Match, action: int) -> None:
 
 @rule
 def _learn(team: Learner, view: Match, best_value: float) -> None:
-    """The attacker is paid for the dots that it eats; the defender for kills, less the dots that it loses."""
+    """Update the mover's weights by the TD error of its last move, given the highest Q that it has now.
+
+    The attacker is paid for the dots that it eats; the defender for kills, less the dots that it loses.
+    """
     index = view.status.mover
-    side, memory, players = index % 2, team.memories[index], view.players
-    if not memory.has_moved:
+    side = index % 2
+    role = index // 2
+    players = view.players
+    last = team.last_moves[index]
+    if not last.has_moved:
         return
-    reward = -LIFE * (players[index].deaths - memory.deaths[index])
-    if index < 2:
-        reward += memory.left[1 - side] - view.status.left[1 - side]
+    reward = -LIFE_REWARD * (players[index].deaths - last.deaths[index])
+    if role == ATTACKER:
+        reward += last.left[1 - side] - view.status.left[1 - side]
     else:
-        kills = players[1 - side].deaths + players[3 - side].deaths - memory.deaths[1 - side] - memory.deaths[3 - side]
-        reward += LIFE * kills + view.status.left[side] - memory.left[side]
-    reward += STEP * (team.chosen[index, Feature.TO_BEST] + team.chosen[index, Feature.TO_INVADER])
-    td_error = reward + team.discount * best_value - memory.value
+        kills = players[1 - side].deaths + players[3 - side].deaths - last.deaths[1 - side] - last.deaths[3 - side]
+        reward += LIFE_REWARD * kills + view.status.left[side] - last.left[side]
+    reward += STEP_REWARD * (team.chosen[index, Feature.TO_BEST] + team.chosen[index, Feature.TO_INVADER])
+    td_error = reward + team.discount * best_value - last.value
     for feature in range(len(team.features)):
-        team.weights[index // 2, feature] += team.rate * td_error * team.chosen[index, feature]
+        team.weights[role, feature] += team.learning_rate * td_error * team.chosen[index, feature]
 
 
 @rule
 def _remember(team: Learner, view: Match, value: float) -> None:
-    memory = team.memories[view.status.mover]
-    memory.value, memory.has_moved = value, True
+    """Keep what `_learn` will need of the action last valued, which the mover now takes."""
+    last = team.last_moves[view.status.mover]
+    last.value = value
+    last.has_moved = True
     copy_into(team.chosen[view.status.mover], team.features)
-    copy_into(memory.left, view.status.left)
+    copy_into(last.left, view.status.left)
     for index in range(PLAYERS):
-        memory.deaths[index] = view.players[index].deaths
+        last.deaths[index] = view.players[index].deaths
 
 
-def _learner(options: Options, field: Field, weights: Array, rate: float) -> Learner:
-    features, chosen = np.zeros(len(Feature)), np.zeros((PLAYERS, len(Feature)))
-    notes = features, chosen, np.zeros(PLAYERS, MEMORY), np.zeros(1, bool), new_stream()
-    return Learner(weights, rate, options.discount, options.exploration, chokepoint.build(options, field), *notes)
+def _new_learner(options: Options, field: Field, weights: Array, learning_rate: float) -> Learner:
+    return Learner(
+        weights=weights,
+        learning_rate=learning_rate,
+        discount=options.discount,
+        exploration=options.exploration,
+        guide=chokepoint.build(options, field),
+        features=np.zeros(len(Feature)),
+        chosen=np.zeros((PLAYERS, len(Feature))),
+        last_moves=np.zeros(PLAYERS, LAST_MOVE),
+        explores=np.zeros(1, bool),
+        stream=new_stream(),
+    )
 
 
 def train(options: Options, rules: CaptureRules, seed: int) -> Learnt:
-    """From zero weights, on random maps of its own. The learning rate falls to nothing."""
+    """Learn the weights from zero, against the baseline on random maps. The learning rate falls to nothing."""
     weights = np.zeros((2, len(Feature)))
     for number, match_seed in enumerate(draw_seeds(seed, Purpose.TRAIN, options.training_matches).tolist()):
         field = build_field(maps.random_map(match_seed), rules)
-        match, rate = new_match(field), options.learning_rate * (1 - number / options.training_matches)
-        teams = _learner(options, field, weights, rate), baseline.build(options, field)
-        red, blue = (CompiledTeam(team, field, match) for team in (teams[::-1] if number % 2 else teams))
-        play_match(red, blue, field, match, match_seed)
+        match = new_match(field)
+        learning_rate = options.learning_rate * (1 - number / options.training_matches)
+        learner = CompiledTeam(_new_learner(options, field, weights, learning_rate), field, match)
+        opponent = CompiledTeam(baseline.build(options, field), field, match)
+        if number % 2 == 0:
+            play_match(learner, opponent, field, match, match_seed)
+        else:
+            play_match(opponent, learner, field, match, match_seed)
     if not np.isfinite(weights).all():
         raise InputError("qlearning's weights grew without bound. Lower its learning_rate or its discount.")
-    return Learnt(
-        options,
-        *({feature.name.lower(): weight for feature, weight in zip(Feature, role)} for role in weights.tolist()),
-    )
+    return Learnt(options, attacker=_by_name(weights[ATTACKER]), defender=_by_name(weights[DEFENDER]))
+
+
+def _by_name(weights: Array) -> dict[str, float]:
+    return {feature.name.lower(): weight for feature, weight in zip(Feature, weights.tolist())}
 
 
 def build(learnt: Learnt, field: Field) -> Learner:
-    return _learner(
-        learnt.options, field, np.array([list(learnt.attacker.values()), list(learnt.defender.values())]), 0.0
-    )
+    """The team that plays by the learnt weights, and learns no more."""
+    weights = np.array([list(learnt.attacker.values()), list(learnt.defender.values())])
+    return _new_learner(learnt.options, field, weights, learning_rate=0.0)

@@ -15,6 +15,8 @@ VERSION = 1
 
 @implements(Team, Reflex)
 class RandomTeam(NamedTuple):
+    """The team that values all actions alike, so that the tie-break picks one."""
+
     stream: Record
 
     def reset(self, field: Field, side: int, seeds: PlayerSeeds) -> None:
@@ -23,9 +25,10 @@ class RandomTeam(NamedTuple):
     def choose(self, field: Field, view: Match) -> int:
         return best_action(self, field, view, self.stream)
 
-    def appraise(self, field: Field, view: Match, action: int) -> float:
+    def action_value(self, field: Field, view: Match, action: int) -> float:
         return 0.0
 
 
 def build(options: PartOptions, field: Field) -> RandomTeam:
+    """The random team, ready to play."""
     return RandomTeam(new_stream())

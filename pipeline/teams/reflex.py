@@ -6,49 +6,62 @@ from typing import Any, Protocol
 import numpy as np
 
 from sim.actions import STOP
-from sim.capture.field import Field
+from sim.capture.field import RED, Field
 from sim.capture.maps import SPARE_DOTS
 from sim.capture.rules import advance, legal_actions
 from sim.capture.state import PLAYERS, Match
 from sim.chance import below
 from sim.directions import has
-from sim.jit import Array, Record, copy_into, rule
+from sim.jit import Array, Record, copy_into, rule, signed
 from sim.mazes.distances import FAR, nearest_food
 
 NOBODY = -1
-LOAD = 4  # dots that a player carries before it turns for home
+FULL_LOAD = 4  # dots that a player carries before it turns for home
+SPARE_MOVES = 4  # of its own, that it leaves in hand when it turns for home at the end of a match
+TIE_BREAK = 1e-3  # rows; between two crossings that are equally near, red takes the higher and blue the lower
 
 
 class Reflex(Protocol):
     """A team that rates each of its actions, so that `best_action` can pick one."""
 
     @abstractmethod
-    def appraise(self, field: Field, view: Match, action: int) -> float:
+    def action_value(self, field: Field, view: Match, action: int) -> float:
         """How good an action is for the view's mover."""
 
 
 @rule
 def best_action(team: Any, field: Field, view: Match, stream: Record) -> int:
-    """Uniformly among those of exactly the highest value."""
-    legal, best, highest, ties = legal_actions(field, view, view.status.mover), STOP, -np.inf, 0
+    """The legal action that a `Reflex` team values highest. Exact ties are broken uniformly at random."""
+    legal = legal_actions(field, view, view.status.mover)
+    best = STOP
+    highest = -np.inf
+    ties = 0
     for action in range(STOP + 1):
         if has(legal, action):
-            value = team.appraise(field, view, action)
-            ties = 1 if value > highest else ties + (value == highest)
-            if value > highest or (value == highest and below(stream, ties) == 0):
-                best, highest = action, value
+            value = team.action_value(field, view, action)
+            if value > highest:
+                best = action
+                highest = value
+                ties = 1
+            elif value == highest:
+                ties += 1
+                if below(stream, ties) == 0:
+                    best = action
     return best
 
 
 @rule
 def try_action(field: Field, view: Match, action: int, future: Match) -> None:
+    """Set `future` to the view as it would be after the mover's action."""
     copy_into(future.memory, view.memory)
     advance(field, future, action)
 
 
 @rule
 def own_score(match: Match, side: int) -> int:
-    return match.status.score * (1 - 2 * side)
+    """A side's points less its opponents'."""
+    score = signed(match.status.score)
+    return score if side == RED else -score
 
 
 @rule
@@ -59,14 +72,21 @@ def nearest_of(field: Field, items: Array, side: int, cell: int) -> int:
 
 @rule
 def nearest_invader(field: Field, match: Match, side: int, cell: int, guesses: bool) -> tuple[int, int, int]:
-    """Which opposing Pac-Man is nearest, or NOBODY; how far it is; and how many there are."""
-    nearest, least, count = NOBODY, FAR, 0
+    """Which opposing Pac-Man is nearest, or NOBODY; how far it is; and how many there are.
+
+    One that is not seen counts only with `guesses`.
+    """
+    nearest = NOBODY
+    least = FAR
+    count = 0
     for index in range(1 - side, PLAYERS, 2):
         player = match.players[index]
         if player.invading and (player.seen or guesses):
             count += 1
-            if field.distances[cell, player.cell] < least:
-                nearest, least = index, field.distances[cell, player.cell]
+            distance = field.distances[cell, player.cell]
+            if distance < least:
+                nearest = index
+                least = distance
     return nearest, least, count
 
 
@@ -76,26 +96,29 @@ def threat_distance(field: Field, match: Match, side: int, cell: int) -> int:
     least = FAR
     for index in range(1 - side, PLAYERS, 2):
         player = match.players[index]
-        least = min(least, max(field.distances[player.cell, cell], player.scared + (player.scared > 0)))
+        recovery = player.scared + 1 if player.scared > 0 else 0
+        least = min(least, max(field.distances[player.cell, cell], recovery))
     return least
 
 
 @rule
 def should_go_home(field: Field, match: Match, index: int) -> bool:
-    """Under `carry`: with a full load, with nothing left to eat, or with just the time to get there."""
-    player, status = match.players[index], match.status
-    moves_left = (field.rules.max_moves - status.moves) // PLAYERS
-    is_done = status.left[1 - index % 2] <= SPARE_DOTS or moves_left <= field.cells[player.cell].home + 4
-    return player.carrying > 0 and (player.carrying >= LOAD or is_done)
+    """Whether a player should bring its dots home: its load is full, nothing is left to eat, or time is short."""
+    player = match.players[index]
+    moves_left = (field.rules.max_moves - match.status.moves) // PLAYERS
+    is_eaten_up = match.status.left[1 - index % 2] <= SPARE_DOTS
+    is_done = is_eaten_up or moves_left <= field.cells[player.cell].home + SPARE_MOVES
+    return player.carrying > 0 and (player.carrying >= FULL_LOAD or is_done)
 
 
-def border_cell(field: Field, side: int, height: float) -> int:
-    """The cell on a side from which one can cross that is nearest to a share of the map's height."""
+def _crossing_at(field: Field, side: int, height: float) -> int:
+    """Of a side's cells from which one can cross, the nearest to a share of the map's height."""
     cells = field.cells
-    border = np.flatnonzero((cells["side"] == side) & (cells["home"] == 1))
-    return int(border[np.argmin(abs(cells["y"][border] - height * (field.grid.shape[1] - 1) + (side - 0.5) * 1e-3))])
+    crossings = np.flatnonzero((cells["side"] == side) & (cells["home"] == 1))
+    offsets = cells["y"][crossings] - height * (field.grid.shape[1] - 1)
+    return int(crossings[np.argmin(abs(offsets + (side - 0.5) * TIE_BREAK))])
 
 
-def posts(field: Field, heights: tuple[float, float]) -> Array:
-    """int64[player]: a border cell for each, at these heights for the first and the second of a team."""
-    return np.array([border_cell(field, index % 2, heights[index // 2]) for index in range(PLAYERS)])
+def crossings_at(field: Field, heights: tuple[float, float]) -> Array:
+    """A crossing for each player, as int64[player], at these heights for the first and the second of a team."""
+    return np.array([_crossing_at(field, index % 2, heights[index // 2]) for index in range(PLAYERS)])

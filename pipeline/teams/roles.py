@@ -11,9 +11,9 @@ from pipeline.teams.reflex import (
     NOBODY,
     Reflex,
     best_action,
+    crossings_at,
     nearest_invader,
     nearest_of,
-    posts,
     should_go_home,
     threat_distance,
     try_action,
@@ -32,8 +32,25 @@ from sim.parts import PartOptions, implements
 VERSION = 1
 Weight = Annotated[float, Meta(ge=0, le=1000)]
 
+# In steps.
+FEAR_RANGE = 6  # `fear` counts for each step that a ghost is nearer than this
+SPREAD_RANGE = 10  # `spread` counts up to this far from the teammate
+THREAT_RANGE = 5  # a Pac-Man is threatened by a ghost within this
+
+# The defender's weights.
+INVADER_COST = 1000.0  # for each that is left
+INVADER_DISTANCE_COST = 10  # for each step to the nearest
+
+# The attacker's, in steps towards a dot.
+DEATH_COST = 300.0
+IN_REACH_COST = 150.0  # of a cell where a ghost could kill it next
+STOP_COST = 2.0
+REVERSE_COST = 0.5
+
 
 class Options(PartOptions, frozen=True):
+    """The settings in conf/team/roles.yaml."""
+
     alert: Annotated[int, Meta(ge=0, le=1000)]
     bias: Annotated[float, Meta(ge=0, le=0.5)]
     fear: Weight
@@ -42,6 +59,8 @@ class Options(PartOptions, frozen=True):
 
 
 class Role(IntEnum):
+    """What a player is doing."""
+
     GO_TO_CENTRE = 0
     ATTACK = 1
     DEFEND = 2
@@ -49,6 +68,8 @@ class Role(IntEnum):
 
 @implements(Team, Reflex)
 class Roles(NamedTuple):
+    """The team whose players each take a `Role` before they move, and look one move ahead in it."""
+
     alert: int
     fear: float
     spread: float
@@ -73,32 +94,45 @@ class Roles(NamedTuple):
             self.roles[index] = Role.ATTACK
         return best_action(self, field, view, self.base.stream)
 
-    def appraise(self, field: Field, view: Match, action: int) -> float:
-        index, future = view.status.mover, self.base.future
+    def action_value(self, field: Field, view: Match, action: int) -> float:
+        index = view.status.mover
+        future = self.base.future
         try_action(field, view, action, future)
         cell = future.players[index].cell
         if self.roles[index] == Role.GO_TO_CENTRE:
-            return -1.0 * field.distances[cell, self.centres[index]]
+            return -float(field.distances[cell, self.centres[index]])
         if self.roles[index] == Role.DEFEND:
             _, distance, invaders = nearest_invader(field, future, index % 2, cell, True)
-            return -1000.0 * invaders - 10 * (distance if invaders else 0)
-        habit = 2.0 * (action == STOP) + 0.5 * (action == OPPOSITE[view.players[index].heading])
-        return _attack_value(self, field, view, future) - habit
+            if not invaders:
+                return 0.0
+            return -INVADER_COST * invaders - INVADER_DISTANCE_COST * distance
+        cost = 0.0
+        if action == STOP:
+            cost += STOP_COST
+        if action == OPPOSITE[view.players[index].heading]:
+            cost += REVERSE_COST
+        return _attack_value(self, field, view, future) - cost
 
 
 @rule
 def _attack_value(team: Roles, field: Field, view: Match, future: Match) -> float:
+    """The baseline's value of an attack, with terms for ghosts, the teammate and capsules."""
     index = view.status.mover
-    side, player, mate = index % 2, future.players[index], future.players[index ^ 2]
+    side = index % 2
+    player = future.players[index]
+    mate = future.players[index ^ 2]
     value = baseline.attack_value(field, view, future)
     if should_go_home(field, view, index):
-        value = -1.0 * field.cells[player.cell].home * player.invading
-    value -= 300.0 * (player.deaths - view.players[index].deaths)
+        value = -float(field.cells[player.cell].home) if player.invading else 0.0
+    value -= DEATH_COST * (player.deaths - view.players[index].deaths)
     if player.invading:
         threat = threat_distance(field, future, side, player.cell)
-        value -= 150.0 * (threat <= 1) + team.fear * max(6 - threat, 0)
+        danger = team.fear * max(FEAR_RANGE - threat, 0)
+        if threat <= 1:
+            danger += IN_REACH_COST
+        value -= danger
     if view.players[index].invading:  # not the future's, or two that arrive together would never cross
-        value += team.spread * min(field.distances[player.cell, mate.cell], 10)
+        value += team.spread * min(field.distances[player.cell, mate.cell], SPREAD_RANGE)
     capsule = nearest_of(field, view.capsules, side, player.cell)
     if capsule < FAR and (_is_threatened(field, view, index) or _is_threatened(field, view, index ^ 2)):
         value -= team.capsule * capsule
@@ -108,12 +142,17 @@ def _attack_value(team: Roles, field: Field, view: Match, future: Match) -> floa
 @rule
 def _is_threatened(field: Field, view: Match, index: int) -> bool:
     player = view.players[index]
-    return player.invading and threat_distance(field, view, index % 2, player.cell) <= 5
+    return player.invading and threat_distance(field, view, index % 2, player.cell) <= THREAT_RANGE
 
 
 def build(options: Options, field: Field) -> Roles:
-    centres, weights = (
-        posts(field, (0.5 + options.bias, 0.5 - options.bias)),
-        (options.fear, options.spread, options.capsule),
+    """The role-switching team, ready to play."""
+    return Roles(
+        alert=options.alert,
+        fear=options.fear,
+        spread=options.spread,
+        capsule=options.capsule,
+        base=baseline.build(options, field),
+        centres=crossings_at(field, (0.5 + options.bias, 0.5 - options.bias)),
+        roles=np.zeros(PLAYERS, int),
     )
-    return Roles(options.alert, *weights, baseline.build(options, field), centres, np.zeros(PLAYERS, int))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pipeline.teams import baseline
-from pipeline.teams.reflex import Reflex, best_action, posts, try_action
+from pipeline.teams.reflex import Reflex, best_action, crossings_at, try_action
 from sim.capture.field import Field
 from sim.capture.matches import Team
 from sim.capture.state import PLAYERS, Match
@@ -18,11 +18,15 @@ VERSION = 1
 
 
 class Options(PartOptions, frozen=True):
+    """The settings in conf/team/rush_middle.yaml."""
+
     heights: tuple[Share, Share]
 
 
 @implements(Team, Reflex)
 class Rush(NamedTuple):
+    """The team of two attackers, each of which enters by its own crossing."""
+
     base: baseline.Baseline
     crossings: Array  # int64[player]: cells
     has_arrived: Array  # bool[player], since it last left its start
@@ -33,18 +37,21 @@ class Rush(NamedTuple):
     def choose(self, field: Field, view: Match) -> int:
         index = view.status.mover
         cell = view.players[index].cell
-        self.has_arrived[index] = cell == self.crossings[index] or (
-            self.has_arrived[index] and cell != field.starts[index]
-        )
+        if cell == self.crossings[index]:
+            self.has_arrived[index] = True
+        elif cell == field.starts[index]:
+            self.has_arrived[index] = False
         return best_action(self, field, view, self.base.stream)
 
-    def appraise(self, field: Field, view: Match, action: int) -> float:
-        index, future = view.status.mover, self.base.future
+    def action_value(self, field: Field, view: Match, action: int) -> float:
+        index = view.status.mover
+        future = self.base.future
         try_action(field, view, action, future)
         if self.has_arrived[index]:
             return baseline.attack_value(field, view, future)
-        return -1.0 * field.distances[future.players[index].cell, self.crossings[index]]
+        return -float(field.distances[future.players[index].cell, self.crossings[index]])
 
 
 def build(options: Options, field: Field) -> Rush:
-    return Rush(baseline.build(options, field), posts(field, options.heights), np.zeros(PLAYERS, bool))
+    """The rushing team, ready to play."""
+    return Rush(baseline.build(options, field), crossings_at(field, options.heights), np.zeros(PLAYERS, bool))
