@@ -40,19 +40,21 @@ class Champion(msgspec.Struct, frozen=True, omit_defaults=True):
         return new_policy(batch_of([genes]), encoder, self.control, world)
 
     def _check_wiring(self, inputs: int, output_count: int) -> None:
-        """Kernels check no index, so an edited file must not get that far."""
+        """Refuse neurons and links that do not fit. Kernels check no index, so an edited file must not reach them."""
         numbers = {number for number, response in self.neurons if response > 0}
         outputs = set(range(FIRST_OUTPUT, FIRST_OUTPUT + output_count))
         ends = {(source, target) for source, target, _ in self.links}
-        if not (
+        neurons_fit = (
             len(numbers) == len(self.neurons)
-            and len(ends) == len(self.links)
             and outputs <= numbers
             and all(FIRST_HIDDEN <= number < FIRST_OUTPUT for number in numbers - outputs)
-            and all(
-                to in numbers and (BIAS <= source < FIRST_INPUT + inputs or source in numbers) for source, to in ends
-            )
-        ):
+        )
+        links_fit = (
+            len(ends) == len(self.links)
+            and all(BIAS <= source < FIRST_INPUT + inputs or source in numbers for source, _ in ends)
+            and all(target in numbers for _, target in ends)
+        )
+        if not (neurons_fit and links_fit):
             raise InputError("the champion's links and neurons do not fit together, or do not fit its inputs.")
 
 
@@ -60,10 +62,12 @@ def wiring(genes: Array) -> tuple[list[tuple[int, float]], list[tuple[int, int, 
     """A genome's neurons and enabled links."""
     rows = genes[genes["enabled"] > 0].tolist()
     neurons = [(target, weight) for source, target, weight, _ in rows if source == RESPONSE]
-    return neurons, [(source, target, weight) for source, target, weight, _ in rows if source != RESPONSE]
+    links = [(source, target, weight) for source, target, weight, _ in rows if source != RESPONSE]
+    return neurons, links
 
 
 def read_champion(path: Path) -> Champion:
+    """The champion in a file, or an error that says why there is none."""
     try:
         return msgspec.json.decode(path.read_bytes(), type=Champion)
     except OSError as error:

@@ -13,30 +13,36 @@ from sim.pacman.world import World
 
 
 class EvaluationWorker:
-    """All that one thread writes to while it plays."""
+    """One thread's player of genomes. It owns all that the thread writes to while it plays."""
 
     def __init__(self, world: World, encoder: Any, control: Control) -> None:
-        self.world, self.encoder, self.control, self.game = world, encoder, control, world.new_game()
+        self.world = world
+        self.encoder = encoder
+        self.control = control
+        self.game = world.new_game()
         self.policy: NetworkPolicy | None = None
 
     def play(self, batch: GenomeBatch, episode_seeds: Array, outcomes: Outcomes, genomes: Array) -> None:
+        """Play these genomes of the batch on every episode, and write their rows of `outcomes`."""
         if self.policy is None or batch.neurons.max() > len(self.policy.sums):
             self.policy = new_policy(batch, self.encoder, self.control, self.world)
         play_genomes(self.policy._replace(batch=batch), self.world, self.game, episode_seeds, outcomes, genomes)
 
 
 class Evaluator:
+    """Shares a batch's genomes among workers. The first plays on the calling thread, and the rest in a pool."""
+
     def __init__(self, new_worker: Callable[[], EvaluationWorker], threads: int) -> None:
         self.workers = [new_worker() for _ in range(threads)]
-        self.helpers = ThreadPoolExecutor(max(threads - 1, 1))
+        self.pool = ThreadPoolExecutor(max(threads - 1, 1))
 
     def play(self, batch: GenomeBatch, episode_seeds: Array, genomes: Array) -> Outcomes:
-        """Every genome plays every episode. No result depends on which thread played it."""
+        """The outcomes of these genomes on every episode. No result depends on which thread played it."""
         threads = max(min(len(self.workers), len(genomes)), 1)
         outcomes = new_outcomes(self.workers[0].world, len(batch.links), len(episode_seeds))
         shares = [genomes[first::threads].copy() for first in range(threads)]
         jobs = [
-            self.helpers.submit(worker.play, batch, episode_seeds, outcomes, share)
+            self.pool.submit(worker.play, batch, episode_seeds, outcomes, share)
             for worker, share in zip(self.workers[1:], shares[1:])
         ]
         self.workers[0].play(batch, episode_seeds, outcomes, shares[0])

@@ -17,24 +17,30 @@ UserFitness = Callable[[Results, int], list[float]]  # a user's; it is also give
 
 
 class FitnessFunction:
+    """Turns a generation's outcomes into scores, those into raw fitness, and that into the fitness for selection."""
+
     def __init__(self, settings: Evolution, boards: int, has_chance: bool, function: UserFitness | None) -> None:
-        self.settings, self.boards, self.has_chance, self.function = settings, boards, has_chance, function
+        self.settings = settings
+        self.boards = boards
+        self.has_chance = has_chance
+        self.function = function
 
     def scores(self, outcomes: Outcomes, method: str) -> Array:
-        """[genome]: the replicates scored by `method`, then the mean over the mazes."""
+        """Each genome's score: its replicates combined by `method`, then the mean over the mazes."""
         scores = outcomes.status["score"]
         if method == "average" or scores.shape[1] == self.boards:
             return scores.mean(axis=1)
-        return _METHODS[method](scores.reshape(len(scores), -1, self.boards), axis=1).mean(axis=1)  # type: ignore[operator]
+        by_board = scores.reshape(len(scores), -1, self.boards)  # [genome, replicate, board]
+        return _METHODS[method](by_board, axis=1).mean(axis=1)  # type: ignore[operator]
 
     def raw_fitness(self, batch: GenomeBatch, outcomes: Outcomes, scores: Array, seed: int) -> Array:
-        """[genome]: what the run is after. It does not depend on the other genomes."""
+        """Each genome's score or the user's rating, with any penalty for links. No other genome affects it."""
         raw_fitness = np.array(self.function(_results(batch, outcomes), seed)) if self.function else scores
         links = np.maximum(batch.links, 1) if self.settings.penalize_links else 1
         return np.where(raw_fitness < 0, raw_fitness * links, raw_fitness / links)  # more links never help
 
     def fitness(self, raw_fitness: Array, outcomes: Outcomes) -> Array:
-        """[genome]: the raw fitness, cut for a genome that left the same dots as a younger one.
+        """Each genome's fitness for selection: its raw fitness, cut if it left the same dots as a younger genome.
 
         Most mutations change nothing, so copies of one route would otherwise be all the parents.
         """
@@ -48,7 +54,14 @@ class FitnessFunction:
 
 
 def _results(batch: GenomeBatch, outcomes: Outcomes) -> Results:
+    """The outcomes, as a user's fitness function is given them."""
     status = outcomes.status
-    columns = (status[name].astype(np.int64) for name in ("score", "dot_score", "ghosts_eaten", "tick"))
-    ends = np.array(["", *END_NAMES[1:]])[status["end"]]
-    return Results(*columns, ends, batch.links, batch.neurons)  # type: ignore[call-arg]
+    return Results(
+        score=status["score"].astype(np.int64),
+        dot_score=status["dot_score"].astype(np.int64),
+        ghosts_eaten=status["ghosts_eaten"].astype(np.int64),
+        ticks=status["tick"].astype(np.int64),
+        end=np.array(["", *END_NAMES[1:]])[status["end"]],
+        links=batch.links,
+        neurons=batch.neurons,
+    )

@@ -13,6 +13,7 @@ from sim.jit import Array, Record, fields, new_record, rule
 from sim.pacman.inputs.signals import Signals
 
 LANES = 4  # neurons whose sums are taken together
+MAX_LEVEL = 40  # the logistic function is taken to be flat beyond this, either way
 
 NEURON = fields(
     number="i4",
@@ -26,16 +27,18 @@ LINK = fields(source="u4", weight="f4")
 
 
 class Network(NamedTuple):
+    """The arrays that one genome at a time is loaded into, and evaluated in."""
+
     weights: Array  # float32[block, input, lane], for neuron LANES * block + lane
     biases: Array  # float32[neuron]
     neurons: Array  # NEURON[neuron], the outputs last
     links: Array  # LINK[link]
-    used: Record
+    used: Record  # how many neurons and blocks this genome has
 
 
 def new_network(inputs: int, room: int) -> Network:
     """A network with room for that many hidden and output neurons."""
-    blocks = -(-room // LANES)
+    blocks = (room + LANES - 1) // LANES
     return Network(
         np.zeros((blocks, inputs, LANES), np.float32),
         np.zeros(blocks * LANES, np.float32),
@@ -47,17 +50,23 @@ def new_network(inputs: int, room: int) -> Network:
 
 @rule
 def load(network: Network, batch: GenomeBatch, genome: int) -> None:
-    genes, count = batch.genes[batch.starts[genome] : batch.starts[genome + 1]], batch.neurons[genome]
-    network.used.neurons, network.used.blocks = count, (count + LANES - 1) // LANES
+    """Lay out one genome of a batch in the network, in place of the last."""
+    genes = batch.genes[batch.starts[genome] : batch.starts[genome + 1]]
+    count = batch.neurons[genome]
+    network.used.neurons = count
+    network.used.blocks = (count + LANES - 1) // LANES
     network.weights[: network.used.blocks] = 0
     network.biases[:] = 0
-    neuron, links = -1, 0
+    neuron = -1
+    links = 0
     for index in range(len(genes)):
         gene = genes[index]
         if gene.source == RESPONSE:
             neuron += 1
-            network.neurons[neuron].number, network.neurons[neuron].response = gene.target, gene.weight
-            network.neurons[neuron].feeds, network.neurons[neuron].links_end = False, links
+            network.neurons[neuron].number = gene.target
+            network.neurons[neuron].response = gene.weight
+            network.neurons[neuron].feeds = False
+            network.neurons[neuron].links_end = links
         elif not gene.enabled:
             continue
         elif gene.source == BIAS:
@@ -65,18 +74,22 @@ def load(network: Network, batch: GenomeBatch, genome: int) -> None:
         elif gene.source < FIRST_HIDDEN:
             network.weights[neuron // LANES, gene.source - FIRST_INPUT, neuron % LANES] = gene.weight
         else:
-            network.links[links].source, network.links[links].weight = gene.source, gene.weight
+            network.links[links].source = gene.source
+            network.links[links].weight = gene.weight
             links += 1
             network.neurons[neuron].links_end = links
+    # Each link's source is still a neuron's number, and becomes its place in `network.neurons`.
     for index in range(links):
         source = 0
         while network.neurons[source].number != network.links[index].source:
             source += 1
-        network.links[index].source, network.neurons[source].feeds = source, True
+        network.links[index].source = source
+        network.neurons[source].feeds = True
 
 
 @rule
 def reset(network: Network) -> None:
+    """Clear the values that recurrent links carry from one decision to the next."""
     for neuron in range(network.used.neurons):
         network.neurons[neuron].value = 0
 
@@ -85,7 +98,9 @@ def reset(network: Network) -> None:
 def accumulate(network: Network, signals: Signals, before: Array, after: Array) -> None:
     """Set each neuron's sum in `after` to that in `before` plus the weighted signals, and empty these."""
     for block in range(network.used.blocks):
-        weights, first = network.weights[block], LANES * block
+        weights = network.weights[block]
+        first = LANES * block
+        # The lanes are spelt out, with no branch, so that their sums stay in registers.
         a, b, c, d = before[first], before[first + 1], before[first + 2], before[first + 3]
         for index in range(signals.cursor.length):
             slot, value = signals.slots[index], signals.values[index]
@@ -102,17 +117,19 @@ def activate(network: Network, sums: Array) -> None:
     """Work out every neuron's level from its sum over the inputs."""
     link = np.uint32(0)
     for index in range(network.used.neurons):
-        neuron, total = network.neurons[index], sums[index]
+        neuron = network.neurons[index]
+        total = sums[index]
         while link < neuron.links_end:
             total += network.links[link].weight * network.neurons[network.links[link].source].value
             link = np.uint32(link + 1)
         neuron.level = total / neuron.response
         if neuron.feeds:
             # Double precision hides the last-bit differences between processors' exp.
-            neuron.value = 1 / (1 + np.exp(-np.float64(min(max(neuron.level, -40), 40))))
+            level = np.float64(min(max(neuron.level, -MAX_LEVEL), MAX_LEVEL))
+            neuron.value = 1 / (1 + np.exp(-level))
 
 
 @rule
 def output(network: Network, index: int, outputs: int) -> float:
-    """An output's level. Squashed, large ones would all round to 1 and tie."""
+    """An output's level, before the logistic function: after it, large ones would all round to 1 and tie."""
     return network.neurons[network.used.neurons - outputs + index].level

@@ -23,26 +23,28 @@ VERSION = 1  # of how a network plays; it counts for every agent that imports th
 
 @implements(Agent)
 class NetworkPolicy(NamedTuple):
+    """The agent that takes the direction which the loaded genome's network rates highest."""
+
     batch: GenomeBatch
     encoder: Any
     outputs: int  # one for each direction, or one that rates each in turn
     network: Network
     choices: Array  # uint8[exits, heading]: the mask of the directions that compete
     signals: Signals
-    lasting: Array  # float32[neuron]: its sum over the bias and the lasting inputs
-    placed: Array  # float32[position, neuron]: its sum over the inputs of that position
-    is_placed: Array  # bool[position]: whether this genome has been there
-    sums: Array  # float32[neuron]
-    directed: Array  # float32[neuron]: `sums` with the inputs of one direction
+    lasting_sums: Array  # float32[neuron]: over the bias and the lasting inputs
+    position_sums: Array  # float32[position, neuron]: over the inputs of that position
+    is_cached: Array  # bool[position]: whether `position_sums` holds this genome's
+    sums: Array  # float32[neuron]: both of those, with the inputs of the moment
+    direction_sums: Array  # float32[neuron]: `sums`, with the inputs of one direction
 
     def load_genome(self, genome: int) -> None:
         load(self.network, self.batch, genome)
-        self.is_placed[:] = False
+        self.is_cached[:] = False
 
     def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
         reset(self.network)
         emit_start(self.encoder, world, game, self.signals)
-        accumulate(self.network, self.signals, self.network.biases, self.lasting)
+        accumulate(self.network, self.signals, self.network.biases, self.lasting_sums)
 
     def choose(self, world: World, game: Game) -> int:
         moves = self.choices[world.maze.spots[game.pacman.position].exits, game.pacman.heading]
@@ -51,10 +53,14 @@ class NetworkPolicy(NamedTuple):
         _sense(self, world, game)
         if self.outputs > 1:
             activate(self.network, self.sums)
-        best, highest = 0, -np.inf
+        best = 0
+        highest = -np.inf
         for direction in range(4):
-            level = _rate(self, world, game, direction) if has(moves, direction) else -np.inf
-            best, highest = (direction, level) if level > highest else (best, highest)
+            if has(moves, direction):
+                level = _rate(self, world, game, direction)
+                if level > highest:
+                    best = direction
+                    highest = level
         return best
 
     def explain(self, world: World, game: Game) -> Explanation:
@@ -63,40 +69,46 @@ class NetworkPolicy(NamedTuple):
 
 @rule
 def _rate(policy: NetworkPolicy, world: World, game: Game, direction: int) -> float:
+    """The network's output for a direction. One with a single output is run afresh for each."""
     if policy.outputs > 1:
         return output(policy.network, direction, policy.outputs)
     policy.encoder.toward(world, game, direction, policy.signals)
-    accumulate(policy.network, policy.signals, policy.sums, policy.directed)
-    activate(policy.network, policy.directed)
+    accumulate(policy.network, policy.signals, policy.sums, policy.direction_sums)
+    activate(policy.network, policy.direction_sums)
     return output(policy.network, 0, 1)
 
 
 @rule
 def _sense(policy: NetworkPolicy, world: World, game: Game) -> None:
     """Fill `policy.sums`, working out only what has changed."""
-    network, signals, position = policy.network, policy.signals, game.pacman.position
+    network = policy.network
+    signals = policy.signals
+    position = game.pacman.position
     emit_meals(policy.encoder, world, game, signals)
     if signals.cursor.length:
-        accumulate(network, signals, policy.lasting, policy.lasting)
-    placed = policy.placed[position]
-    if not policy.is_placed[position]:
-        policy.is_placed[position] = True
-        placed[:] = 0
+        accumulate(network, signals, policy.lasting_sums, policy.lasting_sums)
+    position_sums = policy.position_sums[position]
+    if not policy.is_cached[position]:
+        policy.is_cached[position] = True
+        position_sums[:] = 0
         policy.encoder.at_position(world, position, signals)
-        accumulate(network, signals, placed, placed)
+        accumulate(network, signals, position_sums, position_sums)
     for neuron in range(network.used.neurons):
-        policy.sums[neuron] = policy.lasting[neuron] + placed[neuron]
+        policy.sums[neuron] = policy.lasting_sums[neuron] + position_sums[neuron]
     policy.encoder.at_moment(world, game, signals)
     accumulate(network, signals, policy.sums, policy.sums)
 
 
 def outputs_of(encoder: Any) -> int:
+    """How many outputs a network needs: one for each direction, or one if the encoder shows each in turn."""
     return 1 if is_directed(encoder) else 4
 
 
 def new_policy(batch: GenomeBatch, encoder: Any, control: Control, world: World) -> NetworkPolicy:
+    """A policy with room for the largest genome of the batch."""
     network = new_network(encoder.size, int(batch.neurons.max()))
-    positions, room = len(world.maze.spots), len(network.biases)
+    positions = len(world.maze.spots)
+    room = len(network.biases)
     choices = [
         [_competing(control, encoder, exits, heading) for heading in range(STILL + 1)] for exits in range(ANY + 1)
     ]
@@ -107,17 +119,20 @@ def new_policy(batch: GenomeBatch, encoder: Any, control: Control, world: World)
         network=network,
         choices=np.array(choices, np.uint8),
         signals=new_signals(world, encoder),
-        lasting=np.zeros(room, np.float32),
-        placed=np.zeros((positions, room), np.float32),
-        is_placed=np.zeros(positions, bool),
+        lasting_sums=np.zeros(room, np.float32),
+        position_sums=np.zeros((positions, room), np.float32),
+        is_cached=np.zeros(positions, bool),
         sums=np.zeros(room, np.float32),
-        directed=np.zeros(room, np.float32),
+        direction_sums=np.zeros(room, np.float32),
     )
 
 
 def _competing(control: Control, encoder: Any, exits: int, heading: int) -> int:
+    """The mask of the directions that the network chooses among."""
     if control.enforce_intersections and not must_decide(exits, heading):
         return 1 << heading
-    return {"any": exits if is_directed(encoder) else ANY, "legal": exits, "forward": onward(exits, heading)}[
-        control.moves
-    ]
+    if control.moves == "forward":
+        return onward(exits, heading)
+    if control.moves == "legal" or is_directed(encoder):  # a blocked direction has no inputs of its own
+        return exits
+    return ANY

@@ -33,7 +33,7 @@ def train(run: Run, layouts: tuple[Layout, ...], worker: Worker) -> Trainer:
             trainer.generations += warm_start.generations
             trainer.training += warm_start.training
             trainer.restore(warm_start.state)
-        with trainer.evaluator.helpers:
+        with trainer.evaluator.pool:
             while not trainer.done:
                 trainer.step()
                 checkpoint.save(trainer.state)
@@ -43,11 +43,16 @@ def train(run: Run, layouts: tuple[Layout, ...], worker: Worker) -> Trainer:
 
 
 def training_files(trainer: Trainer) -> Files:
-    return {store.POPULATION: pack(trainer.state()), store.GENERATIONS_FILE: as_table(GENERATIONS, trainer.generations)}
+    """The files that training adds to a run's folder: its last state, and the log of its generations."""
+    return {
+        store.POPULATION: pack(trainer.state()),
+        store.GENERATIONS_FILE: as_table(GENERATIONS, trainer.generations),
+    }
 
 
 @contextmanager
 def _users_fitness(run: Run) -> Iterator[UserFitness | None]:
+    """The user's fitness function, in a process that lasts as long as the context; None if the run has none."""
     if "fitness" not in run.code:
         yield None
         return

@@ -14,9 +14,23 @@ METHOD = Population
 
 WEIGHT_MUTATION = ("mutation_spread", "weight_perturbation", "weight_replace_rate")
 BREEDING = (
-    *("restart_after", "clone_penalty", "species", "compatibility_threshold", "max_stagnation", "survival_rate"),
-    *("elitism", "crossover_rate", "add_link", "add_recurrent_link", "add_neuron", "remove_link", "max_neurons"),
-    *("mutation_rate", *WEIGHT_MUTATION, "response_mutation_rate", "response_perturbation"),
+    "restart_after",
+    "clone_penalty",
+    "species",
+    "compatibility_threshold",
+    "max_stagnation",
+    "survival_rate",
+    "elitism",
+    "crossover_rate",
+    "add_link",
+    "add_recurrent_link",
+    "add_neuron",
+    "remove_link",
+    "max_neurons",
+    "mutation_rate",
+    *WEIGHT_MUTATION,
+    "response_mutation_rate",
+    "response_perturbation",
 )
 
 

@@ -19,8 +19,10 @@ from sim.jit import Array, Record, copy_into, kernel, rule, signed
 
 NO_PARENT = -1
 MAX_NEW_GENES = 5  # a link, a recurrent link, and a neuron with its two links
-LEAST_RESPONSE = 0.1
-LARGEST_WEIGHT = 100.0
+NEW_RESPONSE = 1.0
+MIN_RESPONSE = 0.1
+SPLIT_WEIGHT = 1.0  # of the link into a new neuron; the link out of it keeps the old weight
+MAX_WEIGHT = 100.0
 WEIGHT_DISTANCE = 0.4  # what a weight gap of 1 counts for, beside a gene that only one genome has
 
 
@@ -47,27 +49,33 @@ class Rates(NamedTuple):
 def breed(parents: GenomeBatch, pairs: Array, rates: Rates, seed: int) -> GenomeBatch:
     """A child for each (fitter, other) pair: a new genome if it has no parent, a plain copy if it has one."""
     count = len(pairs)
-    genes = np.empty(_room(parents.starts, pairs, rates.outputs * (rates.initial_links + 2)), GENE)
+    new_genome = rates.outputs * (rates.initial_links + 2)  # each output also has its response and its bias
+    genes = np.empty(_max_genes(parents.starts, pairs, new_genome), GENE)
     batch = GenomeBatch(genes, np.zeros(count + 1, np.int64), np.zeros(count, np.int64), np.zeros(count, np.int64))
     _fill(batch, parents, pairs, rates, seed, new_stream())
     return batch
 
 
 @kernel
-def _room(starts: Array, pairs: Array, new_genome: int) -> int:
+def _max_genes(starts: Array, pairs: Array, new_genome: int) -> int:
     """The most genes that all the children can have. A new genome has `new_genome`."""
     room = 0
     for child in range(len(pairs)):
         fitter = pairs[child, 0]
-        room += new_genome if fitter == NO_PARENT else starts[fitter + 1] - starts[fitter] + MAX_NEW_GENES
+        if fitter == NO_PARENT:
+            room += new_genome
+        else:
+            room += starts[fitter + 1] - starts[fitter] + MAX_NEW_GENES
     return room
 
 
 @kernel
 def _fill(batch: GenomeBatch, parents: GenomeBatch, pairs: Array, rates: Rates, seed: int, stream: Record) -> None:
+    """Write the child of each pair into the batch."""
     seed_game(stream, seed)
     for child in range(len(pairs)):
-        genes, fitter, other = batch.genes[batch.starts[child] :], pairs[child, 0], pairs[child, 1]
+        genes = batch.genes[batch.starts[child] :]
+        fitter, other = pairs[child, 0], pairs[child, 1]
         if fitter == NO_PARENT:
             length = _create(genes, rates, stream)
         else:
@@ -75,36 +83,39 @@ def _fill(batch: GenomeBatch, parents: GenomeBatch, pairs: Array, rates: Rates, 
             copy_into(genes, parents.genes[parents.starts[fitter] : parents.starts[fitter + 1]])
             if other != NO_PARENT:
                 if other != fitter and uniform(stream) < rates.crossover_rate:
-                    _cross(
-                        genes[:length],
-                        parents.genes[parents.starts[other] : parents.starts[other + 1]],
-                        stream,
-                    )
+                    mate = parents.genes[parents.starts[other] : parents.starts[other + 1]]
+                    _cross(genes[:length], mate, stream)
                 length = _mutate(genes, length, parents.neurons[fitter], rates, stream)
         batch.starts[child + 1] = batch.starts[child] + length
         neurons = enabled = 0
         for index in range(length):
-            neurons += genes[index].source == RESPONSE
+            if genes[index].source == RESPONSE:
+                neurons += 1
             enabled += genes[index].enabled
-        batch.neurons[child], batch.links[child] = neurons, enabled - neurons
+        batch.neurons[child] = neurons
+        batch.links[child] = enabled - neurons
 
 
 @rule
 def _write(gene: Record, source: int, target: int, weight: float) -> None:
-    gene.source, gene.target, gene.weight, gene.enabled = source, target, weight, True
+    gene.source = source
+    gene.target = target
+    gene.weight = weight
+    gene.enabled = True
 
 
 @rule
 def _new_weight(stream: Record) -> float:
+    """A random weight from -1 to 1, likelier near 0."""
     return uniform(stream) - uniform(stream)
 
 
 @rule
 def _create(genes: Array, rates: Rates, stream: Record) -> int:
-    """Link each output to the bias and to `initial_links` inputs, picked at random."""
+    """Write a new genome, and return its length. Each output has the bias and `initial_links` random inputs."""
     length = 0
     for output in range(FIRST_OUTPUT, FIRST_OUTPUT + rates.outputs):
-        _write(genes[length], RESPONSE, output, 1.0)
+        _write(genes[length], RESPONSE, output, NEW_RESPONSE)
         _write(genes[length + 1], BIAS, output, _new_weight(stream))
         length += 2
         wanted = rates.initial_links
@@ -118,17 +129,20 @@ def _create(genes: Array, rates: Rates, stream: Record) -> int:
 
 @rule
 def _cross(genes: Array, mate: Array, stream: Record) -> None:
-    """The child has the fitter parent's structure; each matching gene comes from either parent."""
-    at, coins = 0, np.uint64(0)
+    """Cross a copy of the fitter parent with its mate, in place. Each matching gene comes from either parent."""
+    at = 0
+    coins = np.uint64(0)  # one draw gives a coin to each of 64 genes
     for index in range(len(genes)):
         if index % 64 == 0:
             coins = draw_bits(stream)
         gene = genes[index]
         while at < len(mate) - 1 and rank(mate[at]) < rank(gene):
             at += 1
-        takes = (rank(mate[at]) == rank(gene)) & (coins >> np.uint64(index % 64) & np.uint64(1) != 0)
-        giver = mate[at] if takes else gene
-        gene.weight, gene.enabled = giver.weight, giver.enabled
+        # Without branches from here on, since the processor cannot predict a coin.
+        is_heads = (coins >> np.uint64(index % 64)) & np.uint64(1) != 0
+        from_mate = (rank(mate[at]) == rank(gene)) & is_heads
+        donor = mate[at] if from_mate else gene
+        gene.weight, gene.enabled = donor.weight, donor.enabled
         at += (at < len(mate) - 1) & (rank(mate[at]) == rank(gene))
 
 
@@ -149,37 +163,45 @@ def _mutate(genes: Array, length: int, neurons: int, rates: Rates, stream: Recor
 
 @rule
 def _mutate_values(genes: Array, rates: Rates, stream: Record) -> None:
+    """Perturb or replace some of the links' weights, and perturb some of the neurons' responses."""
     rate = rates.mutation_rate / rates.mutation_spread ** uniform(stream)
     skip = 1 / np.log1p(-rate)  # the gaps between mutated genes are geometric
     index = np.log1p(-uniform(stream)) * skip if rate else np.inf
     while index < len(genes):
         gene = genes[int(index)]
         if gene.source != RESPONSE:
-            moved = gene.weight + rates.weight_perturbation * _new_weight(stream)
-            weight = _new_weight(stream) if uniform(stream) < rates.weight_replace_rate else moved
-            gene.weight = min(max(weight, -LARGEST_WEIGHT), LARGEST_WEIGHT)
+            weight = gene.weight + rates.weight_perturbation * _new_weight(stream)
+            if uniform(stream) < rates.weight_replace_rate:
+                weight = _new_weight(stream)
+            gene.weight = min(max(weight, -MAX_WEIGHT), MAX_WEIGHT)
         index = int(index) + 1 + np.log1p(-uniform(stream)) * skip
+    if not rates.response_mutation_rate:
+        return
     at = 0
-    while at < len(genes) and rates.response_mutation_rate:
+    while at < len(genes):
         if uniform(stream) < rates.response_mutation_rate:
-            genes[at].weight = max(genes[at].weight + rates.response_perturbation * _new_weight(stream), LEAST_RESPONSE)
-        at = _place(genes, RESPONSE, genes[at].target + 1)
+            genes[at].weight = max(genes[at].weight + rates.response_perturbation * _new_weight(stream), MIN_RESPONSE)
+        at = _find(genes, RESPONSE, genes[at].target + 1)
 
 
 @rule
-def _place(genes: Array, source: int, target: int) -> int:
-    """Where the gene with these ends is, or belongs."""
+def _find(genes: Array, source: int, target: int) -> int:
+    """Where the gene with these ends is, or belongs, by binary search."""
+    wanted = target << 32 | source  # its `rank`
     low, high = 0, len(genes)
     while low < high:
         middle = (low + high) // 2
-        low, high = (middle + 1, high) if rank(genes[middle]) < (target << 32 | source) else (low, middle)
+        if rank(genes[middle]) < wanted:
+            low = middle + 1
+        else:
+            high = middle
     return low
 
 
 @rule
 def _insert(genes: Array, length: int, source: int, target: int, weight: float) -> int:
-    """Add a gene, or enable it if it is there."""
-    at = _place(genes[:length], source, target)
+    """Add a gene, or enable it if it is there, and return the new length."""
+    at = _find(genes[:length], source, target)
     if at < length and genes[at].source == source and genes[at].target == target:
         genes[at].enabled = True
         return length
@@ -191,15 +213,19 @@ def _insert(genes: Array, length: int, source: int, target: int, weight: float) 
 
 @rule
 def _nth_neuron(genes: Array, nth: int) -> int:
+    """The number of the neuron that has this place among the hidden and output ones."""
     at = 0
     for _ in range(nth):
-        at = _place(genes, RESPONSE, genes[at].target + 1)
+        at = _find(genes, RESPONSE, genes[at].target + 1)
     return genes[at].target
 
 
 @rule
 def _add_link(genes: Array, length: int, neurons: int, inputs: int, recurrent: bool, stream: Record) -> int:
-    """A forward link comes from the bias, an input or an earlier neuron; a recurrent one from any other."""
+    """Add a random link, and return the new length.
+
+    A forward link comes from the bias, an input or an earlier neuron; a recurrent one from any other.
+    """
     target = below(stream, neurons)
     if recurrent:
         source = _nth_neuron(genes[:length], target + below(stream, neurons - target))
@@ -211,6 +237,7 @@ def _add_link(genes: Array, length: int, neurons: int, inputs: int, recurrent: b
 
 @rule
 def _remove_link(genes: Array, length: int, stream: Record) -> int:
+    """Remove a random gene, unless it is a neuron's response, and return the new length."""
     at = below(stream, length)
     if genes[at].source == RESPONSE:
         return length
@@ -220,27 +247,36 @@ def _remove_link(genes: Array, length: int, stream: Record) -> int:
 
 @rule
 def _add_neuron(genes: Array, length: int, stream: Record) -> int:
-    """Split a forward link. The new neuron's number follows from the link, so like splits match."""
+    """Split a random gene with a new neuron if it is an enabled forward link, and return the new length.
+
+    The neuron's number follows from the link, so like splits match.
+    """
     link = genes[below(stream, length)]
-    source, target, weight = link.source, link.target, link.weight
+    source, target = link.source, link.target
+    weight = link.weight
     low, high = max(source + 1, FIRST_HIDDEN), min(target, FIRST_OUTPUT)
     if source <= BIAS or not link.enabled or low >= high:
         return length
-    neuron = low + (high - low) // 4 + signed(scrambled(rank(link)) >> np.uint64(1)) % max((high - low) // 2, 1)
-    if genes[_place(genes[:length], RESPONSE, neuron)].target == neuron:
+    # It lies in the middle half of the numbers between the ends, which leaves room to split both new links.
+    hashed = signed(scrambled(rank(link)) >> np.uint64(1))
+    neuron = low + (high - low) // 4 + hashed % max((high - low) // 2, 1)
+    if genes[_find(genes[:length], RESPONSE, neuron)].target == neuron:
         return length
     link.enabled = False
-    length = _insert(genes, length, RESPONSE, neuron, 1.0)
-    length = _insert(genes, length, source, neuron, 1.0)
+    length = _insert(genes, length, RESPONSE, neuron, NEW_RESPONSE)
+    length = _insert(genes, length, source, neuron, SPLIT_WEIGHT)
     return _insert(genes, length, neuron, target, weight)
 
 
 @kernel
 def measure_distances(genes: Array, batch: GenomeBatch, distances: Array) -> None:
-    """From one genome to each of a batch: the share of unmatched genes, and the mean gap of matched weights."""
+    """Fill in the compatibility distance from one genome to each of a batch.
+
+    It is the share of unmatched genes, plus the weighted mean gap between matched weights.
+    """
     for genome in range(len(distances)):
         other = batch.genes[batch.starts[genome] : batch.starts[genome + 1]]
-        mine = theirs = matches = np.uint64(0)
+        mine = theirs = matches = np.uint64(0)  # an unsigned index needs no test for counting from the end
         gap = 0.0
         while mine < len(genes) and theirs < len(other):
             one, another = rank(genes[mine]), rank(other[theirs])

@@ -16,8 +16,10 @@ from pipeline.learning.method import NEW
 from pipeline.learning.neat.breeding import NO_PARENT, Rates, breed, measure_distances
 from sim.jit import Array
 
-THRESHOLD_STEP = 1.1
-LEAST_THRESHOLD = 1e-3
+THRESHOLD_STEP = 1.1  # what the compatibility threshold is divided by, in a generation with too few species
+MIN_THRESHOLD = 1e-3
+GENOMES_PER_SPECIES = 4  # it aims for no more species than the population has this many genomes for
+SEED_BITS = 62
 
 
 class SpeciesState(msgspec.Struct):
@@ -43,7 +45,7 @@ class PopulationState(msgspec.Struct):
 
 
 class Genome:
-    """neat-python's genome interface. It notes how it is to be made, and `Reproduction` makes all at once."""
+    """A genome as neat-python sees it. It only notes how it is to be made, and `Reproduction` makes all at once."""
 
     __slots__ = ("batch", "distances", "fitness", "index", "key", "measured_against", "parents")
     batch: GenomeBatch
@@ -57,36 +59,44 @@ class Genome:
         self.measured_against: GenomeBatch | None = None
 
     def configure_new(self, config: Any) -> None:
-        """A genome without parents is a new one."""
+        """Do nothing, since a genome without parents is bred as a new one."""
 
     def configure_crossover(self, one: "Genome", other: "Genome", config: Any) -> None:
+        """Note the parents, the fitter first."""
         self.parents = (one.index, other.index) if one.fitness >= other.fitness else (other.index, one.index)
 
     def mutate(self, config: Any) -> None:
-        """Every child of two parents is mutated as it is bred."""
+        """Do nothing, since every child of two parents is mutated as it is bred."""
 
     def distance(self, other: "Genome", config: Any) -> float:
+        """The compatibility distance to another genome."""
         # neat-python measures a species' representative against the whole generation.
         if self.measured_against is not other.batch:
             distances = np.empty(len(other.batch.links))
             measure_distances(self.batch.genome(self.index), other.batch, distances)
-            self.distances, self.measured_against = distances.tolist(), other.batch
+            self.distances = distances.tolist()
+            self.measured_against = other.batch
         return self.distances[other.index]
 
 
 class Reproduction(neat.DefaultReproduction):
+    """neat-python's choice of parents and elites, followed by breeding the whole generation as one batch."""
+
     batch = batch_of([np.zeros(0, GENE)])
 
     def create_new(self, genome_type: type, genome_config: Any, num_genomes: int) -> dict[int, Genome]:
-        return self._bear(super().create_new(genome_type, genome_config, num_genomes), genome_config.rates)
+        """A generation of new genomes, by key."""
+        return self._breed(super().create_new(genome_type, genome_config, num_genomes), genome_config.rates)
 
     def reproduce(self, config: Any, species: Any, pop_size: int, generation: int) -> dict[int, Genome]:
-        return self._bear(super().reproduce(config, species, pop_size, generation), config.genome_config.rates)
+        """The next generation, by key."""
+        return self._breed(super().reproduce(config, species, pop_size, generation), config.genome_config.rates)
 
-    def _bear(self, genomes: dict[int, Genome], rates: Rates) -> dict[int, Genome]:
+    def _breed(self, genomes: dict[int, Genome], rates: Rates) -> dict[int, Genome]:
+        """Make the genes of these genomes from their parents in the last batch."""
         pairs = np.array([genome.parents for genome in genomes.values()])
-        self.batch = breed(self.batch, pairs, rates, random.getrandbits(62))
-        _house(genomes, self.batch)
+        self.batch = breed(self.batch, pairs, rates, random.getrandbits(SEED_BITS))
+        _attach(genomes, self.batch)
         self.origins = np.where(pairs[:, 1] == NO_PARENT, pairs[:, 0], NEW)
         self.ancestors.clear()
         return genomes
@@ -104,7 +114,8 @@ class Population:
     def __init__(self, config: Config, inputs: int, outputs: int, seed: int, state: Any = None) -> None:
         self.settings = settings = config.evolution
         initial_links = _initial_links(settings, inputs)
-        rates = Rates(inputs, outputs, initial_links, *(getattr(settings, name) for name in Rates._fields[3:]))
+        shape = {"inputs": inputs, "outputs": outputs, "initial_links": initial_links}
+        rates = Rates(**shape, **{name: getattr(settings, name) for name in Rates._fields if name not in shape})
         neat_config = SimpleNamespace(
             pop_size=settings.population,
             fitness_criterion="max",
@@ -158,6 +169,7 @@ class Population:
 
     @property
     def species(self) -> dict[int, Any]:
+        """neat-python's species, by key."""
         return self.neat.species.species
 
     @property
@@ -166,24 +178,27 @@ class Population:
 
     def tell(self, fitness: Array, seed: int) -> None:
         random.seed(seed)
-        config, count = self.neat.config, len(self.species)
-        config.reproduction_config.elitism = min(self.settings.elitism, max(config.pop_size // (2 * count), 1))
-        self._steer_threshold(count)
+        config = self.neat.config
+        count = len(self.species)
+        half_a_species = max(config.pop_size // (2 * count), 1)
+        config.reproduction_config.elitism = min(self.settings.elitism, half_a_species)
+        self._adjust_threshold(count)
         self.neat.run(_assigning(fitness), 1)
         for species in self.species.values():
-            species.fitness_history = [max(species.fitness_history)] if species.fitness_history else []
+            if species.fitness_history:  # stagnation needs only the best of it
+                species.fitness_history = [max(species.fitness_history)]
 
-    def _steer_threshold(self, count: int) -> None:
-        """Lower it while species are too few, but only until the most distant genome would found one."""
+    def _adjust_threshold(self, count: int) -> None:
+        """Lower the compatibility threshold while species are too few, until the farthest genome would found one."""
         config = self.neat.config.species_set_config
         config.compatibility_threshold = np.inf
-        if count < min(self.settings.species, self.settings.population // 4):
+        if count < min(self.settings.species, self.settings.population // GENOMES_PER_SPECIES):
             farthest = max(
                 species.representative.distance(member, None)
                 for species in self.species.values()
                 for member in species.members.values()
             )
-            self.threshold = max(self.threshold / THRESHOLD_STEP, farthest, LEAST_THRESHOLD)
+            self.threshold = max(self.threshold / THRESHOLD_STEP, farthest, MIN_THRESHOLD)
             config.compatibility_threshold = self.threshold
 
 
@@ -193,28 +208,36 @@ def _initial_links(settings: Evolution, inputs: int) -> int:
 
 
 def _restored(config: Any, state: PopulationState) -> neat.Population:
-    """Keys count on from the highest that is left. Only their order matters, and that is kept."""
+    """neat-python's population, from a saved state.
+
+    New keys count on from the highest that is left. Only their order matters, and that is kept.
+    """
     batch = batch_of(np.split(np.frombuffer(state.genes, GENE), state.starts[1:-1]))
     genomes = {key: Genome(key) for key in state.keys}
-    _house(genomes, batch)
+    _attach(genomes, batch)
     species_set = neat.DefaultSpeciesSet(config.species_set_config, None)
     species_set.indexer = itertools.count(max(saved.key for saved in state.species) + 1)
     for saved in state.species:
         species = species_set.species[saved.key] = neat.species.Species(saved.key, saved.created)
-        species.last_improved, species.fitness_history = saved.last_improved, saved.fitness_history
+        species.last_improved = saved.last_improved
+        species.fitness_history = saved.fitness_history
         species.update(genomes[saved.representative], {key: genomes[key] for key in saved.members})
     population = neat.Population(config, (genomes, species_set, state.generation))
     population.reproduction.batch = batch
     return population
 
 
-def _house(genomes: dict[int, Genome], batch: GenomeBatch) -> None:
+def _attach(genomes: dict[int, Genome], batch: GenomeBatch) -> None:
+    """Point each genome at its genes in the batch."""
     for index, genome in enumerate(genomes.values()):
-        genome.batch, genome.index = batch, index
+        genome.batch = batch
+        genome.index = index
         genome.parents = (index, NO_PARENT)  # should it be kept as an elite
 
 
 def _assigning(fitness: Array) -> Callable[..., None]:
+    """A fitness function for neat-python that hands out these values."""
+
     def assign(genomes: list[tuple[int, Genome]], config: Any) -> None:
         for (_, genome), value in zip(genomes, fitness.tolist()):
             genome.fitness = value
