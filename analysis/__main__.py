@@ -13,10 +13,11 @@ examples:
   %(prog)s results --where ghosts=aipac --by ai
   %(prog)s paper --quick                     the published tables; see paper --help
 """
-PAPER_TABLES = ("inputs", "encodings", "flags", "agents", "ghosts", "capture", "transfer")
+PAPER_TABLES = ("inputs", "encodings", "flags", "agents", "ghosts", "capture", "transfer", "topology")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit code."""
     words = list(sys.argv[1:] if argv is None else argv)
     program = "paclab-analysis" if Path(sys.argv[0]).stem == "paclab-analysis" else "python -m analysis"
     return exit_code(lambda: _paper(program, words[1:]) if words[:1] == ["paper"] else _report(program, words))
@@ -81,6 +82,7 @@ def _paper(program: str, words: list[str]) -> int:
 
 
 def script() -> None:
+    """The entry point of the whole process."""
     run_program(main)
 
 

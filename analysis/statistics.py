@@ -49,7 +49,7 @@ def mean_interval(sample: np.ndarray) -> Interval:
 
     Equal values give none: an interval of no width would claim more than a few runs can show.
     """
-    if np.ptp(sample) == 0:
+    if len(sample) < 2 or np.ptp(sample) == 0:
         return NO_INTERVAL
     low, high = stats.t.interval(CONFIDENCE, len(sample) - 1, loc=sample.mean(), scale=stats.sem(sample))
     return float(low), float(high)

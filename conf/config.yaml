@@ -55,7 +55,7 @@ evolution:
   validation_episodes: 200 # with ghosts, the champion is chosen on these
   # The rest are NEAT's alone.
   penalize_links: false # divide the fitness by the enabled links
-  # The share of fitness lost for leaving the same dots as a younger genome.
+  # The share of fitness lost for leaving the same dots as a later genome of the generation.
   # It does not apply with ghosts, penalize_links or a fitness function.
   clone_penalty: 0.5
   random_search: false # draw every generation afresh, as a control

@@ -174,5 +174,8 @@ def test_the_quick_paper_has_every_table_and_is_marked(analyse):
     assert set(encodings.unit) == {"run"} and set(encodings.reached.str[-2:]) == {"/1", "/2"}
     claims = pd.read_csv("outputs/paper/capture_claims.csv")
     assert claims[claims.claim.str.contains("Q-learning")].n.tolist() == ["8 runs, 8 runs", "8 runs, 20 pairs"]
+    topology = pd.read_csv("outputs/paper/topology.csv")
+    assert (len(topology), set(topology.n)) == (8, {"2 runs"})
+    assert topology["M ticks"].between(0.1, 0.4).all()
     assert "0 played" in analyse.succeeds("paper --quick --table ghosts")
     assert sections("outputs/paper") == ["ghosts", "ghosts_claims"]

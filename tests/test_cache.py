@@ -15,9 +15,8 @@ ASK = "from sim.probe import answer; print(answer(), 'loaded' if answer.stats.ca
 class Installation:
     def __init__(self, folder):
         self.folder, self.cache = folder, folder / "cache"
-        (folder / "sim").mkdir()
-        for name in ("__init__.py", "jit.py", "cache.py"):
-            shutil.copy(ROOT / "sim" / name, folder / "sim")
+        shutil.copytree(ROOT / "sim/jit", folder / "sim/jit", ignore=shutil.ignore_patterns("__pycache__"))
+        (folder / "sim/__init__.py").touch()
         (folder / "sim/probe.py").write_text(KERNEL)
         self.edit(1)
 

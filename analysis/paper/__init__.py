@@ -30,6 +30,7 @@ class Mazes(NamedTuple):
 
 
 def write_paper(folder: Path, tables: Sequence[str], mazes: Mazes, quick: bool) -> Path:
+    """Play what these tables still need, print them, and return the path of their page."""
     commands = {name: _overrides(name, folder, mazes, quick) for name in tables}
     configs = {name: compose_sweep(overrides) if overrides else [] for name, overrides in commands.items()}
     runs = {name: plan_sweep(each).runs for name, each in configs.items()}  # a bad path is found before any is played
@@ -63,8 +64,8 @@ def write_paper(folder: Path, tables: Sequence[str], mazes: Mazes, quick: bool) 
         f"Capture map: {mazes.capture or OWN}. Random maps are paclab's.",
         "Intervals are 95%. Each verdict is computed from the figures beside it.",
     ]
-    title = "The published tables" + " (quick)" * quick
-    return write_page(folder / "paper", title, sections(), summary=summary, warning=QUICK_WARNING * quick)
+    title = "The published tables (quick)" if quick else "The published tables"
+    return write_page(folder / "paper", title, sections(), summary=summary, warning=QUICK_WARNING if quick else "")
 
 
 def _overrides(table: str, folder: Path, mazes: Mazes, quick: bool) -> list[str]:
@@ -72,9 +73,11 @@ def _overrides(table: str, folder: Path, mazes: Mazes, quick: bool) -> list[str]
     if preset not in catalogue.options("experiment"):
         return []
     maze = mazes.capture if table == "capture" else mazes.pacman
-    overrides = [
-        f"experiment={preset}",
-        *[f"maze.path={maze}"] * bool(maze),
-        *[f"out={folder}"] * (folder != Path("outputs")),
-    ]
-    return overrides + catalogue.composed({"experiment": preset})["quick"].split() * quick
+    overrides = [f"experiment={preset}"]
+    if maze:
+        overrides.append(f"maze.path={maze}")
+    if folder != Path("outputs"):
+        overrides.append(f"out={folder}")
+    if quick:
+        overrides += catalogue.composed({"experiment": preset})["quick"].split()
+    return overrides

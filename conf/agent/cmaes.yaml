@@ -6,5 +6,5 @@ agent:
   hidden: 0 # hidden neurons; the inputs also reach the outputs directly
   sigma: 0.5 # the spread of each weight in the first generation
   diagonal_above: 200 # with more weights than this, it learns their variances but no covariances
-evolution:
-  population: 28
+ai:
+  generations_with_ghosts: 250 # it levels off sooner than NEAT

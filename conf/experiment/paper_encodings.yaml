@@ -2,7 +2,8 @@
 # The encodings against the published 2600 and the ceiling.
 quick: seed=0-1 episodes=5 evolution.generations=25 evolution.validation_episodes=16 # for `analysis paper --quick`
 sweeps:
-  - experiment=aipac ai=windowed,global,vector,console seed=0-9
+  - experiment=aipac ai=windowed,global,vector seed=0-9
+  - experiment=aipac ai=console seed=0-4
   - experiment=aipac_tuned ai=windowed seed=0-9
   - experiment=aipac_tuned ai=global,vector,console seed=0-9 evolution.generations=1500
   - ai=windowed,global,vector,console,sensors seed=0-9

@@ -40,7 +40,7 @@ class FitnessFunction:
         return np.where(raw_fitness < 0, raw_fitness * links, raw_fitness / links)  # more links never help
 
     def fitness(self, raw_fitness: Array, outcomes: Outcomes) -> Array:
-        """Each genome's fitness for selection: its raw fitness, cut if it left the same dots as a younger genome.
+        """Each genome's fitness for selection: its raw fitness, cut if it left the same dots as a later one.
 
         Most mutations change nothing, so copies of one route would otherwise be all the parents.
         """

@@ -27,7 +27,7 @@ def interpreted(function: Callable[..., Any]) -> Callable[..., Any]:
 class Single(np.float32):
     """A float32 that stays one only in arithmetic with another."""
 
-    __array_ufunc__ = None  # type: ignore[assignment]  # NumPy's own numbers then leave the arithmetic to this
+    __array_ufunc__ = None  # NumPy's own numbers then leave the arithmetic to this
 
 
 def _define(name: str, is_comparison: bool) -> None:
