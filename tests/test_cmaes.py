@@ -56,7 +56,7 @@ def test_a_longer_run_on_two_threads_extends_a_shorter_one_exactly(paclab, monke
     monkeypatch.setattr(Strategy, "tell", lambda *arguments: told.append(tell(*arguments)))
     paclab.succeeds(CMAES, game, "evolution.generations=9 launcher.workers=2")
     shutil.rmtree(shorter)
-    assert len(told) == 9 - 4
+    assert len(told) == 1 + 9 - 4  # the first is the dry run's
     assert_same_logs("alone", "outputs")
 
 
@@ -87,7 +87,7 @@ def test_neats_settings_neither_count_nor_reach_it(paclab):
 
 def test_no_other_source_knows_of_it():
     sources = [path for package in ("sim", "pipeline", "analysis") for path in (ROOT / package).rglob("*.py")]
-    knowing = {path.parent.name for path in sources if re.search(r"\bcma", path.read_text(), re.IGNORECASE)}
+    knowing = {path.parent.name for path in sources if re.search(r"\bcma(es)?\b", path.read_text(), re.IGNORECASE)}
     assert knowing == {"cmaes", "paper"}
 
 

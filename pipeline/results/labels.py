@@ -163,8 +163,8 @@ def _is_telling(key: str, games: Sequence[Settings]) -> bool:
 def _implied(game: Settings, key: str) -> Any:
     """The value that the name of a setting's group stands for."""
     group, _, name = key.partition(".")
-    if group == "ghosts" and game["ghosts"] in options_of("ghosts"):
-        return options_of("ghosts")[game["ghosts"]].get(name, NODEFAULT)
+    if group == "ghosts" and name in (file := options_of("ghosts").get(game["ghosts"], {})):
+        return file[name]
     if group == "rules" and (book := rule_books(BASE_RULES[game["game"]]).get(game["rules"])):
         return book.get(name, NODEFAULT)
     return _defaults(game["game"], group).get(key, NODEFAULT)

@@ -100,7 +100,7 @@ class Strategy:
 
 
 def _plain(value: Any) -> Any:
-    if np.ndim(value):
+    if isinstance(value, np.ndarray):
         return np.shape(value), np.asarray(value, "<f8").tobytes()
     return np.asarray(value).item()
 
