@@ -22,7 +22,7 @@ def allocate(size):
 
 def test_code_without_the_runtime_cannot_allocate():
     assert numba.njit(**internals.WITH_RUNTIME)(allocate)(3) == 0
-    with pytest.raises(Exception, match="NRT|Only accept returning of array"):
+    with pytest.raises(Exception, match=r"NRT|Only accept returning of array"):
         numba.njit(**internals.WITHOUT_RUNTIME)(allocate)(3)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -102,10 +103,23 @@ def build(options, maze):
 PIPELINE = "import sys; from pipeline.__main__ import main; sys.exit(main(' '.join(sys.argv[1:]).split()))"
 
 
-def test_an_encoding_and_ghosts_have_settings_and_versions_of_their_own(paclab, tmp_path):
-    root = tmp_path / "copy"
+@pytest.fixture
+def root(tmp_path):
+    """A copy of paclab's source, to add parts to."""
     for package in ("sim", "pipeline", "conf"):
-        shutil.copytree(ROOT / package, root / package)
+        shutil.copytree(ROOT / package, tmp_path / "copy" / package)
+    return tmp_path / "copy"
+
+
+def test_the_documented_agent_plays(paclab, root):
+    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/code.md").read_text(), re.DOTALL)
+    (root / "pipeline/agents/stubborn.py").write_text(code)
+    (root / "conf/agent/stubborn.yaml").write_text("name: stubborn\ndirection: 2\n")
+    interpreted(PIPELINE, "agent=stubborn maze=small episodes=1 agent.direction=3", root=root)
+    assert set(only_tests().actions.item()) == {"R"}
+
+
+def test_an_encoding_and_ghosts_have_settings_and_versions_of_their_own(paclab, root):
     (root / "sim/pacman/inputs/blank.py").write_text(ENCODING)
     (root / "conf/ai/blank.yaml").write_text("name: blank\nslots: 3\n")
     (root / "sim/pacman/ghosts/stubborn.py").write_text(GHOSTS)
