@@ -61,7 +61,7 @@ class Part(NamedTuple):
     @property
     def versions(self) -> list[int | str]:
         """Its own version, and each raised one among the modules that it imports whole."""
-        return [self.module.VERSION, *_raised_versions(self.module)]
+        return [self.version, *_raised_versions(self.module)]
 
     def build(self, options: Any, *surroundings: Any) -> Any:
         """The part, ready to play. The surroundings are the world, the maze or the field, as its kind has it."""
@@ -77,6 +77,8 @@ def find_part(kind: Kind, name: str) -> Part:
     modules = _modules_of(kind)
     if name in modules and _is_part(modules[name]):
         return part_in(kind, import_module(modules[name]))
+    if name in modules:
+        raise InputError(f"{modules[name]} is no {kind.name}, since it has no function `build`.")
     raise unknown(kind.name, name, part_names(kind))
 
 

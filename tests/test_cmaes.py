@@ -39,6 +39,16 @@ def test_it_finds_an_optimum_and_goes_on_exactly_from_any_state(tmp_path, diagon
     assert strategy.estimate()["weight"][1:] == pytest.approx(target, abs=0.05)
 
 
+def test_it_goes_on_exactly_between_two_decompositions_of_a_large_covariance():
+    [config] = compose_sweep(["agent=cmaes", "evolution.population=6"])
+    strategy, chance = Strategy(config, 190, 1, seed=0), np.random.default_rng(0)
+    for generation in range(40):
+        resumed, fitness = Strategy(config, 190, 1, generation, strategy.state()), chance.random(6)
+        for each in (strategy, resumed):
+            each.tell(fitness, generation + 1)
+        assert np.array_equal(resumed.samples, strategy.samples), generation
+
+
 @pytest.mark.parametrize("diagonal_above", [0, 200])
 def test_its_weights_stay_finite_when_larger_is_always_better_or_all_are_equal(diagonal_above):
     [config] = compose_sweep(f"agent=cmaes agent.diagonal_above={diagonal_above} evolution.population=8".split())
@@ -83,6 +93,7 @@ def test_neats_settings_neither_count_nor_reach_it(paclab):
     printed = paclab.succeeds(CMAES, neats)
     assert all(setting.partition("=")[0] in printed for setting in neats.split())
     assert_same_logs("plain", "outputs")
+    assert "no effect on any run: experiment." in paclab.succeeds(CMAES, "experiment=random_search episodes=1")
 
 
 def test_no_other_source_knows_of_it():

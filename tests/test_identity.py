@@ -32,6 +32,7 @@ def with_new_setting(settings, value):
 @pytest.mark.parametrize("overrides", [PACMAN, "agent=fsm ghosts=astar", "agent=mcts", CAPTURE])
 def test_a_new_setting_at_its_default_leaves_the_identity_alone_in_every_group(overrides, monkeypatch):
     monkeypatch.setattr(vector, "READS", (*vector.READS, "inputs.novelty"))
+    monkeypatch.setattr("pipeline.games.pacman.check_reads", lambda config: None)  # only one config has that setting
     [config] = compose_sweep(overrides.split())
     run = identify(config)
     counted = {key.partition(".")[0] for key in run.settings}

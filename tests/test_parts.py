@@ -53,6 +53,19 @@ def test_a_part_must_build_what_its_kind_asks_for(monkeypatch):
         part.build(None, None)
 
 
+@pytest.mark.parametrize(
+    ("reads", "message"), [(("inputs.normalise",), "Did you mean 'inputs.normalize'"), ("inputs.normalize", "a tuple")]
+)
+def test_a_slip_in_what_a_part_reads_is_refused(paclab, monkeypatch, reads, message):
+    monkeypatch.setattr(find_part(KINDS["ai"], "vector").module, "READS", reads)
+    assert message in paclab.refuses("ai=vector")
+
+
+def test_a_method_without_all_of_its_protocol_is_refused(paclab, monkeypatch):
+    monkeypatch.delattr(find_part(KINDS["agent"], "neat").method, "estimate")
+    assert "Population needs `estimate`" in paclab.refuses("maze=small")
+
+
 def interpreted(code, *arguments, root=ROOT):
     """Run Python without the compiler, and give what it printed."""
     environment = os.environ | {"NUMBA_DISABLE_JIT": "1", "PYTHONPATH": str(root)}

@@ -134,6 +134,8 @@ def _written(draft: Draft, config: Config) -> Written:
     for key, setting in draft.settings.items():
         if setting.axis.is_reported:
             written[key] = set() if key in draft.unplaced else {key}
+    if draft.tree["experiment"]:  # a preset acts through any of its keys
+        written["experiment"] = {key for key, setting in draft.settings.items() if setting.axis.place} - draft.unplaced
     budget = f"ai.{budget_name(config.ghosts)}"
     if budget in written and draft.tree["evolution"].get("generations") is None:
         written[budget].add("evolution.generations")

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from pipeline.config.schema import Config, MazeChoice
-from pipeline.games.settings import idle_settings, ignored_settings
+from pipeline.games.settings import check_reads, idle_settings, ignored_settings
 from pipeline.learning.trainer import Trainer
 from pipeline.learning.training import train, training_files
 from pipeline.parts import part_of
@@ -43,6 +43,7 @@ _bundled = cache(load_mazes)
 
 def identify(config: Config) -> Run:
     """The run that a config asks for, with its mazes and any stored champion read, and the versions of its parts."""
+    check_reads(config)
     settings = effective_settings(config, ignored_settings(config))
     choices = {"maze": config.maze, "test_maze": config.test_maze}
     mazes = {group: _fixed_layouts(group, choice) for group, choice in choices.items() if choice}

@@ -3,6 +3,7 @@
 from pipeline.config.schema import GAME_GROUPS, Config
 from pipeline.learning.settings import unread_settings
 from pipeline.parts import part_of
+from sim.errors import InputError, unknown
 from sim.pacman.inputs.options import BUDGETS, GHOST_INPUTS
 from sim.pacman.world import GHOST_RULES
 
@@ -24,6 +25,17 @@ def ignored_settings(config: Config) -> set[str]:
     if not config.ghosts.count:
         ignored.update(NEEDS_GHOSTS)
     return ignored
+
+
+def check_reads(config: Config) -> None:
+    """Refuse a part whose `READS` has a slip, since a setting that it reads would not count in a run's identity."""
+    keys = [f"{group}.{name}" for group in SHARED_GROUPS for name in getattr(config, group).__struct_fields__]
+    for part in (part_of(config, "agent"), part_of(config, "ai")):
+        if isinstance(part.reads, str):
+            raise InputError(f"{part.module.__name__}.READS must be a tuple. Add a comma.")
+        for key in part.reads:
+            if key not in keys and key not in SHARED_GROUPS:
+                raise InputError(f"{part.module.__name__}.READS: {unknown('setting', key, keys)}")
 
 
 def idle_settings(config: Config) -> set[str]:

@@ -4,14 +4,25 @@ from typing import Any, Protocol
 
 from pipeline.config.schema import Config
 from pipeline.learning.genes import GenomeBatch
+from sim.errors import InputError
 from sim.jit import Array
 
 NEW = -1  # in `Method.origins`
 
-_LOOP = (
-    "population generations ticks stop_at_ceiling restart_after replicates scoring_method fitness validation_episodes"
+TRAINING_SETTINGS = (  # the `READS` of an agent whose method reads no more than the loop does
+    "ai",
+    "inputs",
+    "control",
+    "evolution.population",
+    "evolution.generations",
+    "evolution.ticks",
+    "evolution.stop_at_ceiling",
+    "evolution.restart_after",
+    "evolution.replicates",
+    "evolution.scoring_method",
+    "evolution.fitness",
+    "evolution.validation_episodes",
 )
-TRAINING_SETTINGS = ("ai", "inputs", "control", *(f"evolution.{name}" for name in _LOOP.split()))
 
 
 class Method(Protocol):
@@ -41,8 +52,16 @@ class Method(Protocol):
 
     @property
     def origins(self) -> Array:
-        """[genome]: its place in the last generation if it is unchanged since then, and else NEW."""
+        """Each genome's place in the last generation if it is unchanged since then, and else NEW."""
 
     @property
     def species_sizes(self) -> list[int]:
-        """Of the groups that the generation is bred in. A method without species has one."""
+        """The sizes of the groups that the generation is bred in. A method without species has one."""
+
+
+def checked_method(method: type[Method]) -> type[Method]:
+    """The class of a method, or an error if it lacks a member of the protocol."""
+    for name in vars(Method):
+        if not name.startswith("_") and not hasattr(method, name):
+            raise InputError(f"{method.__name__} needs `{name}`, as pipeline/learning/method.py describes it.")
+    return method

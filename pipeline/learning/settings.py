@@ -28,7 +28,7 @@ def unread_settings(config: Config) -> set[str]:
 
 
 def loop_settings(config: Config) -> Evolution:
-    """What is no part of a run's identity must not reach its training."""
+    """The settings that the loop goes by. What is no part of a run's identity is switched off."""
     unread = unread_settings(config)
     return replace(config.evolution, **{name: value for name, value in _SWITCHED_OFF.items() if name in unread})
 

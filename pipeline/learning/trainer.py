@@ -12,7 +12,7 @@ from pipeline.learning.champion import Champion, wiring
 from pipeline.learning.evaluator import EvaluationWorker, Evaluator
 from pipeline.learning.fitness import FitnessFunction, UserFitness
 from pipeline.learning.genes import GenomeBatch, batch_of
-from pipeline.learning.method import NEW, Method
+from pipeline.learning.method import NEW, Method, checked_method
 from pipeline.learning.policy import outputs_of
 from pipeline.learning.settings import is_spent, loop_settings
 from pipeline.learning.state import TrainingState
@@ -33,6 +33,7 @@ MAX_TICKS = 2_000_000_000
 MAX_LOGGED = 2_000_000
 
 HEAT = 8  # a challenger first plays 1 in this many of the validation episodes
+ESTIMATE_STRIDE = 10  # generations between challenges by a method's estimate, which moves slowly
 _ALONE = np.arange(1)  # the genomes of a batch of one
 
 
@@ -48,7 +49,7 @@ class Trainer:
     ) -> None:
         self.config, self.layouts = config, layouts
         self.settings = loop_settings(config)
-        self.method_class: type[Method] = part_of(config, "agent").method
+        self.method_class: type[Method] = checked_method(part_of(config, "agent").method)
         self.world = build_world(layouts, config.rules, config.ghosts)
         self.frame = frame_of(self.world)
         self.has_chance = config.ghosts.count > 0
@@ -95,9 +96,9 @@ class Trainer:
         self.training += episode_rows(self.world, "train", generation, episode_seeds, outcomes, best)
         if raw_fitness[best] > self.line_best:
             self.line_best, self.line_improved = float(raw_fitness[best]), generation
-        if self.has_chance or raw_fitness[best] > self.champion_fitness:
-            estimate = self.method.estimate() if self.has_chance and generation else None
-            ticks += self._challenge(batch_of([batch.genome(best) if estimate is None else estimate]), generation)
+        challenger = self._challenger(batch.genome(best), raw_fitness[best], generation)
+        if challenger is not None:
+            ticks += self._challenge(batch_of([challenger]), generation)
         self.ticks += ticks
         self.generations.append(
             Generation(
@@ -157,6 +158,16 @@ class Trainer:
                 now[kept] = before[origins[kept]]
         self.outcomes = outcomes
         return outcomes, int(outcomes.status["tick"][fresh].sum())
+
+    def _challenger(self, best: Array, raw_fitness: float, generation: int) -> Array | None:
+        """The genome that challenges the champion after this generation, if any does. `best` is its best."""
+        if not self.has_chance:
+            return best if raw_fitness > self.champion_fitness else None
+        estimate = self.method.estimate()
+        if estimate is None or generation == 0:
+            return best
+        is_due = generation < ESTIMATE_STRIDE or (generation + 1) % ESTIMATE_STRIDE == 0
+        return estimate if is_due else None
 
     def _challenge(self, challenger: GenomeBatch, generation: int) -> int:
         """Make it the champion if it does better on the validation episodes. Returns the ticks played."""

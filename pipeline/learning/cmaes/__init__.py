@@ -5,12 +5,14 @@ from typing import Annotated
 
 from msgspec import Meta
 
+from pipeline.config.schema import Config
 from pipeline.learning import policy
 from pipeline.learning.champion import Champion
-from pipeline.learning.cmaes.strategy import Strategy
 from pipeline.learning.method import TRAINING_SETTINGS
 from sim.pacman.world import World
 from sim.parts import PartOptions
+
+from .strategy import Strategy
 
 VERSION = 1
 READS = TRAINING_SETTINGS
@@ -18,11 +20,16 @@ METHOD = Strategy
 
 
 class Options(PartOptions, frozen=True):
-    """conf/agent/cmaes.yaml explains each setting."""
+    """The settings in conf/agent/cmaes.yaml."""
 
     hidden: Annotated[int, Meta(ge=0, le=1000)]
     sigma: Annotated[float, Meta(ge=0.001, le=100)]
     diagonal_above: Annotated[int, Meta(ge=0, le=2000)]
+
+
+def idle(config: Config) -> tuple[str, ...]:
+    """Its settings that have no effect in this run. Without hidden neurons, only the weights' ratios matter."""
+    return () if config.agent.hidden else ("agent.sigma",)
 
 
 def fingerprint(options: Options) -> object:

@@ -12,10 +12,11 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from pipeline.config.schema import Config
-from pipeline.learning.cmaes.shape import Shape, weight_count
 from pipeline.learning.genes import GenomeBatch
 from pipeline.learning.method import NEW
 from sim.jit import Array
+
+from .shape import Shape, weight_count
 
 # Without hidden neurons, only the ratios of the weights matter. So nothing else keeps their spread within bounds.
 LEAST_SPREAD, MOST_SPREAD = 1e-4, 1e3
@@ -24,7 +25,7 @@ LEAST_SPREAD, MOST_SPREAD = 1e-4, 1e3
 _LEARNT = ("countiter", "sigma", "mean", "pc", "pc2", "adapt_sigma.ps", "sigma_vec.scaling", "sigma_vec.is_identity")
 _LEARNT_COVARIANCE = ("sm.C", "sm.B", "sm.D", "sm.count_tell", "sm.last_update")
 
-State = dict[str, Any]  # by attribute; an array is its shape and its bytes
+State = dict[str, Any]  # by attribute; an array is its shape, its order in memory and its bytes
 
 
 class Strategy:
@@ -36,6 +37,7 @@ class Strategy:
         self.shape = Shape(inputs, config.agent.hidden, outputs)
         is_diagonal = self.shape.weights > config.agent.diagonal_above
         self.learnt = _LEARNT if is_diagonal else _LEARNT + _LEARNT_COVARIANCE
+        sigma = config.agent.sigma if config.agent.hidden else 1.0
         options = {
             "popsize": config.evolution.population,
             "CMA_diagonal": is_diagonal,
@@ -51,7 +53,7 @@ class Strategy:
             "stall_sigma_change_on_divergence_iterations": False,
         }
         with _one_quiet_thread():
-            self.cma = cma.CMAEvolutionStrategy(np.zeros(self.shape.weights), config.agent.sigma, options)
+            self.cma = cma.CMAEvolutionStrategy(np.zeros(self.shape.weights), sigma, options)
             if state and state["countiter"]:
                 self._restore(state)
             self._sample(seed)
@@ -93,15 +95,16 @@ class Strategy:
         for name, value in state.items():
             *path, attribute = name.split(".")
             if isinstance(value, list | tuple):
-                shape, content = value
-                value = np.frombuffer(content, "<f8").reshape(shape).copy()
+                shape, order, content = value
+                value = np.frombuffer(content, "<f8").reshape(shape).copy(order)
             setattr(functools.reduce(getattr, path, self.cma), attribute, value)
         self.cma._updateBDfromSM()
 
 
 def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray):
-        return np.shape(value), np.asarray(value, "<f8").tobytes()
+        order = "F" if value.flags.f_contiguous else "C"  # a product's last bit depends on it
+        return value.shape, order, np.asarray(value, "<f8").tobytes()
     return np.asarray(value).item()
 
 

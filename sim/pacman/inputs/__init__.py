@@ -24,6 +24,8 @@ def named_encoding(choice: str | dict[str, Any]) -> Encoding:
 def build_encoder(encoding: Encoding, world: World, inputs: Inputs, frame: Frame) -> Any:
     """The encoder of these settings."""
     encoder = find_part(ENCODING, encoding.name).build(encoding, world, inputs, frame)
+    if not hasattr(encoder, "size"):
+        raise InputError(f"{type(encoder).__name__} needs a field `size`, the number of its inputs.")
     if encoder.size == 0:
         raise InputError(f"these settings leave ai={encoding.name} with no inputs at all.")
     return encoder
