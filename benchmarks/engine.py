@@ -7,6 +7,7 @@ import numba
 from benchmarks.measure import world_of
 from benchmarks.peers import per_cpu_second
 from sim.chance import below, new_stream
+from sim.jit.internals import WITHOUT_RUNTIME
 from sim.pacman.rules import advance, start
 from sim.pacman.state import End, Mode
 
@@ -20,7 +21,7 @@ class EngineRate(NamedTuple):
     ghosts_out: float  # on average; one that is eaten goes back to the cage
 
 
-@numba.njit(_nrt=False, error_model="numpy")
+@numba.njit(error_model="numpy", **WITHOUT_RUNTIME)
 def _play_at_random(world, game, stream):
     ticks = ghosts_out = 0
     for seed in range(EPISODES):

@@ -38,10 +38,9 @@ def towards_food(distances: Array, world: World, game: Game) -> int:
         if has(spot.exits, direction):
             distance = nearest_food(distances[spot.next[direction]], game.food, 1, len(game.food) - 1)
             if distance < least:
-                best = 1 << direction
+                best = 0
                 least = distance
-            elif distance == least:
-                best |= 1 << direction
+            best |= (distance == least) << direction  # without a branch, which is hard to predict
     return best
 
 

@@ -128,6 +128,5 @@ def nearest_ways(distances: Array, spot: Record, ways: int, target: int, sign: i
             if distance < least:
                 best = 0
                 least = distance
-            if distance == least:
-                best |= 1 << direction
+            best |= (distance == least) << direction  # without a branch, which is hard to predict
     return best

@@ -110,15 +110,17 @@ def consult(agent: Any, world: World, game: Game, seed: int) -> int:
 @rule
 def tally_stacking(game: Game) -> None:
     """Count this tick in `pack_ticks` if two ghosts hunt, and in `stacked_ticks` if two hunting ones overlap."""
-    pack = stacked = False
+    hunters = 0
+    for index in range(len(game.ghosts)):
+        hunters += game.ghosts[index].mode == Mode.HUNTING
+    if hunters < 2:
+        return
+    stacked = False
     for index in range(1, len(game.ghosts)):
         ghost = game.ghosts[index]
-        if ghost.mode != Mode.HUNTING:
-            continue
-        for earlier in range(index):  # without branches, since it runs for each pair on every tick
+        for earlier in range(index):  # without branches, since it runs for each pair on most ticks
             other = game.ghosts[earlier]
-            both = other.mode == Mode.HUNTING
-            pack |= both
+            both = (ghost.mode == Mode.HUNTING) & (other.mode == Mode.HUNTING)
             stacked |= both & (abs(ghost.x - other.x) < 2 * TILE) & (abs(ghost.y - other.y) < 2 * TILE)
-    game.status.pack_ticks += pack
+    game.status.pack_ticks += 1
     game.status.stacked_ticks += stacked
