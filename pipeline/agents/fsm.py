@@ -58,7 +58,9 @@ class StateMachine(NamedTuple):
         self.mind.blue_ends = game.status.blue_ends
 
     def choose(self, world: World, game: Game) -> int:
-        prey, to_prey = _nearest_ghost(self, world, game, Mode.BLUE)
+        prey, to_prey = 0, FAR
+        if blue_left(game) > 0:
+            prey, to_prey = _nearest_ghost(self, world, game, Mode.BLUE)
         threat, to_threat = _nearest_ghost(self, world, game, Mode.HUNTING)
         is_flashing = blue_left(game) <= self.flash
         if is_flashing and to_prey < to_threat:

@@ -118,9 +118,10 @@ def tally_stacking(game: Game) -> None:
     stacked = False
     for index in range(1, len(game.ghosts)):
         ghost = game.ghosts[index]
-        for earlier in range(index):  # without branches, since it runs for each pair on most ticks
-            other = game.ghosts[earlier]
-            both = (ghost.mode == Mode.HUNTING) & (other.mode == Mode.HUNTING)
-            stacked |= both & (abs(ghost.x - other.x) < 2 * TILE) & (abs(ghost.y - other.y) < 2 * TILE)
+        if ghost.mode == Mode.HUNTING:
+            for earlier in range(index):  # without branches, since it runs for each pair on most ticks
+                other = game.ghosts[earlier]
+                overlaps = (abs(ghost.x - other.x) < 2 * TILE) & (abs(ghost.y - other.y) < 2 * TILE)
+                stacked |= overlaps & (other.mode == Mode.HUNTING)
     game.status.pack_ticks += 1
     game.status.stacked_ticks += stacked
