@@ -93,7 +93,9 @@ def test_neats_settings_neither_count_nor_reach_it(paclab):
     printed = paclab.succeeds(CMAES, neats)
     assert all(setting.partition("=")[0] in printed for setting in neats.split())
     assert_same_logs("plain", "outputs")
-    assert "no effect on any run: experiment." in paclab.succeeds(CMAES, "experiment=random_search episodes=1")
+    assert "no effect on any run: evolution.validation_episodes, experiment." in paclab.succeeds(
+        CMAES, "experiment=random_search episodes=1"
+    )
 
 
 def test_no_other_source_knows_of_it():
