@@ -7,6 +7,6 @@ agent:
   sigma: 0.5 # the spread of each weight in the first generation; without hidden neurons only ratios matter, so it has no effect
   diagonal_above: 200 # with more weights than this, it learns their variances but no covariances
 ai:
-  generations_with_ghosts: 280
+  generations_with_ghosts: 380
 evolution:
   validation_episodes: 600 # it challenges the champion only every tenth generation

@@ -7,17 +7,16 @@ only matter through a hidden neuron, so the most telling ones come multiplied by
 from enum import IntEnum, auto
 from typing import NamedTuple
 
-import numpy as np
-
-from sim.directions import MEMBERS, OPPOSITE, has, onward
+from sim.directions import OPPOSITE, has
 from sim.drawing.colours import GREEN
 from sim.drawing.marks import BESIDE, Explanation, Mark, centres
 from sim.jit import Array, Record, fields, new_record, rule
-from sim.mazes.distances import FAR, food_distances, food_distances_round, food_positions, nearest_food
+from sim.mazes.distances import FAR, food_distances, food_positions, nearest_food
 from sim.mazes.layout import STEP
+from sim.pacman.dots import DotMap, dots_ahead, fill_board, nearest_dot, new_dot_map, remove_dot
 from sim.pacman.inputs.options import Encoding, Frame, Inputs
 from sim.pacman.inputs.signals import Bounds, Encoder, Signals, emit
-from sim.pacman.rules import dot_in_block, ticks_left
+from sim.pacman.rules import ticks_left
 from sim.pacman.state import Game, Mode
 from sim.pacman.threats import ThreatMap, blue_left, margin, new_threat_map, safe_ticks, scan
 from sim.pacman.world import World
@@ -100,11 +99,18 @@ class Sensors(NamedTuple):
     """The encoder that describes one free direction at a time, by maze distances to food and ghosts."""
 
     size: int
-    dots: Array  # int16[position, food]: distances, going round pellets
-    foods: Array  # the same, going straight
+    dot_map: DotMap
+    pellet_distances: Array  # int16[position, pellet]
     pellets: Array  # uint32[board, food]: positions
     threat_map: ThreatMap
     moment: Record
+
+    def reset(self, world: World, board: int, signals: Signals) -> None:
+        fill_board(self.dot_map, board)
+
+    def after_meal(self, world: World, board: int, food: int, signals: Signals) -> None:
+        if food > world.maze.boards[board].pellets:
+            remove_dot(self.dot_map, world.maze, board, food)
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
         spot = world.maze.spots[game.pacman.position]
@@ -114,8 +120,7 @@ class Sensors(NamedTuple):
         moment.nearest_dot = FAR
         for direction in range(4):
             if has(spot.exits, direction):
-                distances = self.dots[spot.next[direction]]
-                moment.dot[direction] = nearest_food(distances, game.food, board.pellets + 1, board.foods)
+                moment.dot[direction] = nearest_dot(self.dot_map, spot.next[direction])
                 moment.nearest_dot = min(moment.nearest_dot, moment.dot[direction])
         moment.pellet = _nearest_pellet(self, world, game, game.pacman.position)
         # The powers keep both near 0 until their limit is close.
@@ -136,7 +141,7 @@ class Sensors(NamedTuple):
         emit(signals, Sensor.TO_NEAR_DOT, to_dot * _nearness(moment.nearest_dot, NEAR_DOT_REACH))
         emit(signals, Sensor.TO_DOT_HUNGRY, to_dot * moment.hunger)
         emit(signals, Sensor.TO_DOT_LATE, to_dot * moment.lateness)
-        _corridor_sensors(self, world, game, direction, signals)
+        _corridor_sensors(self, game, direction, signals)
         emit(signals, Sensor.TO_PELLET, to_pellet)
         emit(signals, Sensor.TO_PELLET_LATE, to_pellet * moment.lateness)
         emit(signals, Sensor.TO_PELLET_HUNGRY, to_pellet * moment.hunger)
@@ -183,7 +188,8 @@ def _nearness(ticks: int, reach: int) -> float:
 @rule
 def _nearest_pellet(sensors: Sensors, world: World, game: Game, position: int) -> int:
     """The ticks from a position to the nearest pellet that is left, or FAR."""
-    return nearest_food(sensors.foods[position], game.food, 1, world.maze.boards[game.status.board].pellets)
+    pellets = world.maze.boards[game.status.board].pellets
+    return nearest_food(sensors.pellet_distances[position], game.food, 1, pellets)
 
 
 @rule
@@ -195,7 +201,7 @@ def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
     scan(threat_map, world, game, HORIZON)
     pellet = here
     for index in range(1, world.maze.boards[game.status.board].pellets + 1):
-        if game.food[index] and sensors.foods[here, index] == moment.pellet:
+        if game.food[index] and sensors.pellet_distances[here, index] == moment.pellet:
             pellet = sensors.pellets[game.status.board, index]
     hunters = 0
     lure = 0.0
@@ -213,22 +219,12 @@ def _sense_hunters(sensors: Sensors, world: World, game: Game) -> None:
 
 
 @rule
-def _corridor_sensors(sensors: Sensors, world: World, game: Game, direction: int, signals: Signals) -> None:
+def _corridor_sensors(sensors: Sensors, game: Game, direction: int, signals: Signals) -> None:
     """Emit the sensors of the dots in a direction's corridor, and beyond it."""
-    position = game.pacman.position
-    board = world.maze.boards[game.status.board]
-    length = sensors.threat_map.corridors[position, direction].length
-    first_dot = FAR
-    dots = 0
-    for ticks in range(length):
-        position = world.maze.spots[position].next[direction]
-        spot = world.maze.spots[position]
-        has_dot = dot_in_block(game, spot)
-        first_dot = min(first_dot, ticks if has_dot else FAR)
-        dots += has_dot  # without a branch, as in `dot_in_block`
-        direction = MEMBERS[onward(spot.exits, direction), 0]
+    corridor = sensors.threat_map.corridors[game.pacman.position, direction]
+    dots, first_dot = dots_ahead(sensors.dot_map, game.pacman.position, direction, corridor.length)
     if not dots:
-        first_dot = length + nearest_food(sensors.dots[position], game.food, board.pellets + 1, board.foods)
+        first_dot += nearest_dot(sensors.dot_map, corridor.end)
     emit(signals, Sensor.DOTS_AHEAD, min(dots / MANY_DOTS, 1.0))
     emit(signals, Sensor.DOT_THAT_WAY, _nearness(first_dot, DOT_THAT_WAY_REACH))
 
@@ -290,6 +286,8 @@ def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, 
             gain_in_x = (abs(spots[here].x - spot.x) - abs(spots[ahead].x - spot.x)) / STEP
             in_line += gain_in_x * _nearness(distance, GHOST_REACH)
     emit(signals, Sensor.TO_HUNTERS, to_hunters)
+    if nearest == FAR:
+        return
     emit(signals, Sensor.TO_BLUE, to_nearest)
     emit(signals, Sensor.TO_NEAR_BLUES, to_near)
     emit(signals, Sensor.TO_COMING_BLUES, to_coming)
@@ -300,12 +298,10 @@ def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Sensors:
     """The Sensors encoder, with this maze's tables of distances."""
     maze = world.maze
-    numbers = np.arange(maze.foods.shape[1])
-    is_pellet = (numbers > 0) & (numbers <= maze.boards["pellets"][:, None])
     return Sensors(
         size=len(Sensor) if frame.ghosts else SIZE_WITHOUT_GHOSTS,
-        dots=food_distances_round(maze, is_pellet, DETOUR if frame.ghosts else 0),
-        foods=food_distances(maze),
+        dot_map=new_dot_map(maze, DETOUR if frame.ghosts else 0),
+        pellet_distances=food_distances(maze)[:, : maze.boards["pellets"].max() + 1].copy(),
         pellets=food_positions(maze),
         threat_map=new_threat_map(world),
         moment=new_record(MOMENT),
