@@ -33,7 +33,7 @@ def test_the_state_machine_seeks_chases_and_evades(tmp_path):
     machine, states = agent_for(env, "agent=fsm agent.sight=20 agent.flash=15"), []
     for _ in range(62):
         env.step(think(machine, env._driver.world, env._driver.game, 0))
-        states.append(fsm.State(machine.mind.state).name[0])
+        states.append(fsm.State(machine.status.state).name[0])
     # The pellet is 3 ticks away, and the ghost flashes 48 ticks after it, before he has caught up with it.
     assert "".join(states) == "S" * 3 + "C" * 48 + "E" * 11
 

@@ -221,8 +221,9 @@ def test_the_replay_window_pauses_steps_rewinds_and_explains(paclab, screen):
     finish(replay)
 
 
-def test_the_monitor_switches_and_closes_without_changing_the_run(paclab, screen):
-    settings = held_training()
+@pytest.mark.parametrize("agent", ["neat", "cmaes"])
+def test_the_monitor_switches_and_closes_without_changing_the_run(paclab, screen, agent):
+    settings = f"{held_training()} agent={agent}"
     run = start_pipeline(settings, "watch=true", env=screen.env)
     screen.focus("Sleeping")
     screen.press("b")

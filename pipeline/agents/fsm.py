@@ -50,12 +50,12 @@ class StateMachine(NamedTuple):
     flash: float
     distances: Array  # int16[position, other.local]
     seeker: greedy.Greedy
-    mind: Record  # its `State`, and the game's `blue_ends` at its last choice
+    status: Record  # its `State`, and the game's `blue_ends` at its last choice
 
     def reset(self, world: World, game: Game, seeds: PlayerSeeds) -> None:
         self.seeker.reset(world, game, seeds)
-        self.mind.state = State.SEEK_PELLETS
-        self.mind.blue_ends = game.status.blue_ends
+        self.status.state = State.SEEK_PELLETS
+        self.status.blue_ends = game.status.blue_ends
 
     def choose(self, world: World, game: Game) -> int:
         prey, to_prey = 0, FAR
@@ -66,7 +66,7 @@ class StateMachine(NamedTuple):
         if is_flashing and to_prey < to_threat:
             threat, to_threat = prey, to_prey
         has_prey = to_prey < FAR and not is_flashing
-        state = _transition(self.mind, game, has_prey, to_threat <= self.sight)
+        state = _transition(self.status, game, has_prey, to_threat <= self.sight)
         if state == State.SEEK_PELLETS:
             return self.seeker.choose(world, game)
         spot = world.maze.spots[game.pacman.position]
@@ -79,7 +79,7 @@ class StateMachine(NamedTuple):
         return draw_direction(self.seeker.stream, nearest_ways(self.distances, spot, spot.exits, target, sign))
 
     def explain(self, world: World, game: Game) -> Explanation:
-        state = State(self.mind.state).name.replace("_", " ").title()
+        state = State(self.status.state).name.replace("_", " ").title()
         first = world.maze.boards[game.status.board].first
         in_sight = first + np.flatnonzero(self.distances[game.pacman.position] <= self.sight)
         marks = [
@@ -90,16 +90,16 @@ class StateMachine(NamedTuple):
 
 
 @rule
-def _transition(mind: Record, game: Game, has_prey: bool, in_sight: bool) -> int:
+def _transition(status: Record, game: Game, has_prey: bool, in_sight: bool) -> int:
     """Move the machine to its next state, and return that."""
-    if game.status.blue_ends > mind.blue_ends:  # a pellet was eaten
-        mind.state = State.CHASE_GHOST
-    mind.blue_ends = game.status.blue_ends
-    if mind.state == State.CHASE_GHOST and not has_prey:
-        mind.state = State.EVADE_GHOST
-    if mind.state != State.CHASE_GHOST:
-        mind.state = State.EVADE_GHOST if in_sight else State.SEEK_PELLETS
-    return mind.state
+    if game.status.blue_ends > status.blue_ends:  # a pellet was eaten
+        status.state = State.CHASE_GHOST
+    status.blue_ends = game.status.blue_ends
+    if status.state == State.CHASE_GHOST and not has_prey:
+        status.state = State.EVADE_GHOST
+    if status.state != State.CHASE_GHOST:
+        status.state = State.EVADE_GHOST if in_sight else State.SEEK_PELLETS
+    return status.state
 
 
 @rule
@@ -127,5 +127,5 @@ def build(options: Options, world: World) -> StateMachine:
     sight = options.sight
     if sight is None:
         sight = BOX_CONTACT_SIGHT if world.rules.box_contact else DEFAULT_SIGHT
-    mind = new_record(fields(state="i4", blue_ends="i4"))
-    return StateMachine(sight, options.flash, position_distances(world.maze), greedy.build(options, world), mind)
+    status = new_record(fields(state="i4", blue_ends="i4"))
+    return StateMachine(sight, options.flash, position_distances(world.maze), greedy.build(options, world), status)

@@ -15,7 +15,7 @@ from pipeline.references import UserOptions, file_of, is_reference
 from sim.capture import field
 from sim.capture.field import CaptureRules
 from sim.conf import rule_books
-from sim.errors import InputError
+from sim.errors import InputError, unknown
 from sim.pacman import world
 from sim.pacman.inputs.options import Generations, Inputs
 from sim.pacman.world import Ghosts, Rules
@@ -137,7 +137,7 @@ def typed_config(values: Mapping[str, Any]) -> Config:
         budget = getattr(groups["ai"], budget_name(groups["ghosts"]))
         values = {**values, "evolution": evolution | {"generations": budget}}
     groups |= {group: checked(schema, values[group], group) for group, schema in GROUPS.items() if group in values}
-    return checked(Config, {**values, **groups, "rules": _rules(values["game"], values["rules"])})
+    return checked(Config, {**values, **groups, "rules": typed_rules(values["game"], values["rules"])})
 
 
 def budget_name(ghosts: Ghosts) -> str:
@@ -152,13 +152,19 @@ def _part_options(group: str, values: Any) -> Any:
     return checked_options(KINDS[group], values, group)
 
 
-def _rules(game: str, values: Any) -> Settings:
+def base_rules(game: str) -> Mapping[str, Any]:
+    """The settings of the game's rule book that the others change."""
+    return rule_books(BASE_RULES[game])[BASE_RULES[game]]
+
+
+def typed_rules(game: str, values: Any) -> Any:
     """The game's checked rules. Settings that a user's rule book leaves out are those of the game's base book."""
+    if game not in BASE_RULES:
+        raise unknown("game", game, BASE_RULES)
     is_capture = game == "capture"
     if isinstance(values, dict):
         if ("max_moves" in values) != is_capture:
             other = "pacman" if is_capture else "capture"
             raise InputError(f"rules={values.get('name')} are for game={other}, not game={game}.")
-        base = field.BASE_RULES if is_capture else world.BASE_RULES
-        values = {**rule_books(base)[base], **values}
+        values = {**base_rules(game), **values}
     return checked(CaptureRules if is_capture else Rules, values, "rules")

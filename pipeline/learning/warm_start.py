@@ -10,11 +10,7 @@ from pipeline.results.identity import Run
 from pipeline.results.tables import Episode, Generation
 from sim.errors import InputError
 
-STOPPING_KEYS = (
-    "evolution.generations",
-    "evolution.ticks",
-    "episodes",
-)  # they only say where to stop
+STOPPING_KEYS = ("evolution.generations", "evolution.ticks", "episodes")  # they only say where to stop
 
 
 class WarmStart(NamedTuple):

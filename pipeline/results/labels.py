@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from msgspec import NODEFAULT
 from msgspec.structs import fields
 
-from pipeline.config.schema import BASE_RULES, GROUPS
+from pipeline.config.schema import BASE_RULES, GROUPS, base_rules
 from pipeline.parts import KINDS
 from pipeline.results.identity import digest
 from sim.conf import options_of, rule_books
@@ -111,7 +111,7 @@ def _kind(row: Settings, group: str) -> Hashable:
 @cache
 def _defaults(game: str, group: str) -> dict[str, Any]:
     if group == "rules":
-        return {f"rules.{name}": value for name, value in rule_books(BASE_RULES[game])[BASE_RULES[game]].items()}
+        return {f"rules.{name}": value for name, value in base_rules(game).items()}
     schema = KINDS[group].options if group in ("ai", "ghosts") else GROUPS.get(group)
     members = fields(schema) if schema else ()
     return {f"{group}.{each.name}": each.default for each in members if each.default is not NODEFAULT}

@@ -5,17 +5,16 @@ from typing import Any
 
 import msgspec
 import pyarrow.compute as pc
-from msgspec.structs import asdict
 
+from pipeline.config.schema import typed_rules
 from pipeline.results import store
 from pipeline.results.tables import EPISODES, MATCHES
-from sim.capture.field import CaptureRules, named_capture_rules
+from sim.capture.field import CaptureRules
 from sim.errors import InputError
 from sim.mazes.layout import Layout
 from sim.mazes.survey import Flaw, survey
-from sim.pacman.world import GHOSTS, Rules, World, build_world, named_rules
+from sim.pacman.world import GHOSTS, World, build_world
 from sim.parts import checked_options
-from sim.settings import checked
 
 Row = dict[str, Any]
 
@@ -75,9 +74,9 @@ class Recording:
 
     def world(self, phase: str) -> World:
         """The world that the episodes of a phase were played in."""
-        rules = checked(Rules, asdict(named_rules()) | self.group("rules"))
+        rules = typed_rules("pacman", self.group("rules"))
         return build_world(self.layouts(phase), rules, checked_options(GHOSTS, self.group("ghosts"), "ghosts"))
 
     def capture_rules(self) -> CaptureRules:
         """The rules that the matches were played under."""
-        return checked(CaptureRules, asdict(named_capture_rules()) | self.group("rules"))
+        return typed_rules("capture", self.group("rules"))
