@@ -8,8 +8,11 @@ import numpy as np
 import pytest
 from numba.core.bytecode import FunctionIdentity
 
+from sim.chance import SeedQueue
 from sim.jit import internals
 from sim.jit.box import boxed, call_hook, direct, hook
+from sim.jit.classes import Wrapper, compiled_class
+from sim.jit.foreign import foreign_hook
 
 
 def doubled(number):
@@ -99,3 +102,52 @@ def test_a_hook_calls_a_kernel_on_its_box_and_passes_errors_on():
     assert [total[0] for total in totals] == [20, 105]
     with pytest.raises(ValueError, match="negative"):
         call(hook(add_to_total, boxes[0]), -1)
+
+
+def test_memory_is_moved_to_the_start_of_the_target():
+    target = np.zeros(4, np.int16)
+    numba.njit(lambda target, source: internals.move_memory(target, source))(target, np.array([1, 2, 3], np.int16))
+    assert target.tolist() == [1, 2, 3, 0]
+
+
+def test_an_array_in_a_buffer_is_the_same_compiled():
+    buffer, word = np.arange(16, dtype=np.uint8), np.dtype(np.uint32)
+    compiled = numba.njit(lambda buffer: internals.array_in(buffer, 4, word, 2).copy())
+    assert compiled(buffer).tolist() == internals.array_in(buffer, 4, word, 2).tolist() == [0x07060504, 0x0B0A0908]
+
+
+@compiled_class
+class Squares(Wrapper):
+    ITEM = 0
+
+    def __len__(self):
+        return self.inner
+
+    def __getitem__(self, index):
+        return index * index
+
+
+def test_a_foreign_function_reads_a_boxs_fields_and_walks_a_sequence():
+    def total(contents, number):
+        for square in Squares(contents.used[0]):
+            number += square
+        return number + contents.seeds[0, 1]
+
+    box = boxed(SeedQueue(np.array([[5, 100]]), np.array([4])))  # the cache could not name a class of the tests
+    assert numba.njit(lambda pair: call_hook(pair, 1000))(foreign_hook(total, box)) == 1000 + 14 + 100
+
+
+def test_a_compiled_functions_stores_are_listed():
+    def store(numbers):
+        numbers[0] = 0.5
+
+    compiled = numba.njit(store)
+    compiled(np.zeros(1, int))
+    assert list(internals.stores_of(compiled)) == [(store.__code__.co_firstlineno + 1, numba.int64, numba.float64)]
+
+
+def test_a_rule_gets_no_machine_code_of_its_own():
+    inner = numba.njit(doubled, forceinline=True, no_cpython_wrapper=True, pipeline_class=internals.RuleCompiler)
+    assert numba.njit(lambda number: inner(number) + 1)(3) == 7
+    [compiled] = inner.overloads.values()
+    assert type(compiled.library).__name__ == "_RuleLibrary" and not hasattr(compiled.library, "_compiled_object")

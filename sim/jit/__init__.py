@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
+from numba.extending import overload, register_jitable
 
 from sim.jit import internals
 from sim.jit.cache import keep_on_disk
@@ -21,9 +21,16 @@ IS_INTERPRETED = bool(numba.config.DISABLE_JIT)
 Array = np.ndarray
 Record = Any  # one element of a structured array; writing to it changes the array
 signed: Callable[[Any], int] = np.int64  # type: ignore[assignment]  # compiled, `int` keeps an unsigned type
+array_in = internals.array_in
 F = TypeVar("F", bound=Callable[..., Any])
 
-_INLINED = {"forceinline": True, "error_model": "numpy", **internals.WITHOUT_RUNTIME}
+INLINED = {
+    "forceinline": True,
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+    "pipeline_class": internals.RuleCompiler,
+    **internals.WITHOUT_RUNTIME,
+}
 _methods: dict[str, inspect.Signature] = {}  # those that kernels may call, by name
 
 internals.number_functions_afresh()
@@ -31,7 +38,18 @@ internals.number_functions_afresh()
 
 def rule(function: F) -> F:
     """Mark a function as a piece of a kernel. It is inlined, allocates nothing and returns no array."""
-    return register_jitable(**_INLINED)(function)
+    return register_jitable(**INLINED)(function)
+
+
+def macro(function: F) -> F:
+    """Mark a rule that returns records in a tuple, which Numba can do only by copying its body into the caller."""
+    return register_jitable(inline="always", **INLINED)(function)
+
+
+def by_class(function: F) -> F:
+    """Mark a function that only calls the method of its name in its first argument. Kernels go straight to that."""
+    internals.overload_as_method(function, INLINED)
+    return function
 
 
 def kernel(function: F) -> F:
@@ -64,7 +82,7 @@ def allow_method(declared: Callable[..., Any]) -> None:
     signature = inspect.signature(declared)
     if name not in _methods:
         _methods[name] = signature
-        internals.overload_on_named_tuples(name, signature, _INLINED)
+        internals.overload_on_named_tuples(name, signature, INLINED)
     assert len(signature.parameters) == len(_methods[name].parameters), f"another `{name}` takes other arguments"
 
 
@@ -89,8 +107,22 @@ def one_buffer(*parts: tuple[Any, int]) -> list[Array]:
     return [*(whole[str(index)][0] for index in range(len(parts))), whole.view(np.uint8)]
 
 
-@rule
+def copy_arrays(targets: Any, sources: Any) -> None:
+    """Copy each array in some nested tuples into its counterpart."""
+    if isinstance(targets, np.ndarray):
+        targets[...] = sources
+    else:
+        for target, source in zip(targets, sources):
+            copy_arrays(target, source)
+
+
 def copy_into(target: Array, source: Array) -> None:
-    """Copy an array into another. A slice assignment would allocate, in case the two overlap."""
+    """Copy an array to the start of another of its type. A slice assignment would allocate, in case the two overlap."""
     for index in range(len(source)):
         target[index] = source[index]
+
+
+@overload(copy_into, jit_options=INLINED, strict=False)
+def _compiled_copy_into(target: Any, source: Any) -> Any:
+    """One `memmove`, unless each index is to be checked."""
+    return copy_into if numba.config.BOUNDSCHECK else lambda target, source: internals.move_memory(target, source)

@@ -5,9 +5,10 @@ from types import SimpleNamespace
 from typing import Any
 
 import numba
+import numpy as np
 from numba.experimental import structref
 
-from sim.jit import IS_INTERPRETED, allocating_kernel, internals
+from sim.jit import IS_INTERPRETED, Array, allocating_kernel, internals, rule
 
 # What a kernel needs to call another on a box: the addresses of the two. Interpreted, it is a plain function.
 Hook = Any
@@ -47,6 +48,22 @@ def _call_interpreted(function: Hook, number: int) -> int:
 
 
 call_hook = _call_interpreted if IS_INTERPRETED else internals.call_by_address
+
+
+def hook_table(hooks: list[Hook]) -> Array:
+    """Hooks as one array, for `call_listed`."""
+    return np.array(hooks, object) if IS_INTERPRETED else np.array(hooks, np.int64).reshape(-1, 2)
+
+
+def _call_listed_interpreted(table: Array, index: int, number: int) -> int:
+    return table[index](number)
+
+
+def _call_listed(table: Array, index: int, number: int) -> int:
+    return call_hook((table[index, 0], table[index, 1]), number)
+
+
+call_listed = _call_listed_interpreted if IS_INTERPRETED else rule(_call_listed)
 
 
 @allocating_kernel
