@@ -1,5 +1,6 @@
 """Reading a folder of runs."""
 
+import math
 import os
 import shlex
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,12 +15,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pipeline.references import is_reference
 from pipeline.results import store
 from pipeline.results.ranking import verdict
 from pipeline.results.store import read_log
 from pipeline.results.tables import EPISODES, GENERATIONS, MATCHES
 from sim.errors import InputError
+from sim.references import is_reference
 
 CURVE_POINTS = 400  # of a run's generations that are kept in memory
 _TEST_COLUMNS = ["score", "dot_score", "ceiling", "ticks", "first_death_tick", "end", "stacking", "board"]
@@ -37,8 +38,10 @@ class StoredRun:
     record: store.RunRecord
     tests: Columns  # of the test episodes, or of the matches. Unless it learns, `game` is a hash of how each went
     history: Columns  # of some of the generations, with `ticks` as a running total; empty if nothing evolved
-    links: int = 0  # the champion's
+    links: int = 0  # the champion's, if that is a network
     validation_ceilings: Sequence[int] = ()  # of the champion's episodes on the mazes that it was trained on
+    validation_score: float = math.nan  # the mean over those
+    has_network: bool = False  # a user's learner need not
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -69,12 +72,14 @@ class Results:
 
     @cached_property
     def runs(self) -> pd.DataFrame:
-        """A row for each run, with its mean test results."""
+        """A row for each run, with its mean test results, and the `validation_score` of one that learns."""
         means = []
         for run in self.stored:
             row = {name: run.tests[name].mean() for name in _MEAN_COLUMNS if name in run.tests}
             if run.is_capture:
                 row["wins"] = (run.tests["result"] == "win").mean()
+            else:
+                row["validation_score"] = run.validation_score
             means.append(row)
         return pd.concat([self._labels, pd.DataFrame(means)], axis=1)
 
@@ -118,15 +123,18 @@ class Results:
         return pd.concat([labels.dropna(axis=1, how="all") if len(log) else labels, log], axis=1)
 
 
-def load(folder: str | Path = "outputs") -> Results:
-    """Read every finished run in or below `folder`."""
-    folder = Path(folder).expanduser()
-    results = load_runs(_run_folders(folder))
+def load(folder: str | Path | Iterable[str | Path] = "outputs") -> Results:
+    """Read every finished run in or below a folder, or any of a list of folders, such as `pipeline.run` returns."""
+    folders = [Path(each).expanduser() for each in ([folder] if isinstance(folder, str | os.PathLike) else folder)]
+    if missing := [each for each in folders if len(folders) > 1 and not each.is_dir()]:
+        raise InputError(f"there is no folder {missing[0]}.")
+    results = load_runs(dict.fromkeys(run for each in folders for run in _run_folders(each)))
     if not results.stored:
+        where = folders[0] if len(folders) == 1 else Path("outputs")
         reasons = "".join(f"\n  {path}: {reason}" for path, reason in results.left_out.items())
-        out = "" if folder == Path("outputs") else f" {shlex.quote(f'out={folder}')}"
+        out = "" if where == Path("outputs") else f" {shlex.quote(f'out={where}')}"
         raise InputError(
-            f"there are no finished runs in {folder}.{reasons}\n"
+            f"there are no finished runs in {where if len(folders) == 1 else 'these folders'}.{reasons}\n"
             f"To make some: python -m pipeline agent=neat ai=vector -m seed=0-9{out}"
         )
     return results
@@ -171,12 +179,14 @@ def _read_run(folder: Path) -> StoredRun:
     history = _columns(read_log(folder / store.GENERATIONS_FILE, GENERATIONS.names))
     history["ticks"] = history["ticks"].cumsum()
     count = len(history["ticks"])
-    validation = _columns(log.filter(pc.equal(log["phase"], "validation")).select(["generation", "ceiling"]))
-    links = int(history["links"][validation["generation"][0]])
+    validation = _columns(log.filter(pc.equal(log["phase"], "validation")).select(["generation", "ceiling", "score"]))
+    links = history["links"][validation["generation"][0]]
+    has_network = not np.isnan(links)
     # Curves are steepest at the start, so that is where most of the points go.
     kept = np.unique((np.linspace(0, 1, CURVE_POINTS) ** 2 * (count - 1)).round().astype(int))
     history = {name: column[kept] for name, column in history.items()}
-    return StoredRun(folder, record, tests, history, links, validation["ceiling"].tolist())
+    ceilings, score = validation["ceiling"].tolist(), float(validation["score"].mean())
+    return StoredRun(folder, record, tests, history, int(links) if has_network else 0, ceilings, score, has_network)
 
 
 def _episodes(log: pa.Table) -> Columns:

@@ -14,7 +14,6 @@ from analysis.observations import draws_mazes
 from pipeline.config.catalogue import Catalogue
 from pipeline.config.yaml_files import dotted
 from pipeline.parts import PLAYERS
-from pipeline.references import is_reference
 from pipeline.results.labels import (
     GAME_GROUPS,
     Namesake,
@@ -26,6 +25,7 @@ from pipeline.results.labels import (
     told_apart,
 )
 from pipeline.results.store import CHAMPION
+from sim.references import is_reference
 
 BARE_KEYS = ("agent", "ai", "team", "opponent")  # their values speak for themselves
 OPTIONAL_KEYS = ("experiment", "test_maze")  # for these, being absent is a choice too

@@ -74,10 +74,17 @@ def _pacman_sections(setups: Sequence[Setup]) -> Iterator[Section]:
     if found := effects(setups):
         yield effect_table(found)
         yield flag_effects(found)
-    if evolved := [setup for setup in drawn if setup.learns]:
-        for figure in (learning_curves, learning_by_ticks, links_against_score, species_curves):
-            yield figure(evolved)
-        yield _from_files("champions", "Champions' networks", lambda: champions(*_best(evolved, MAX_IN_DETAIL)))
+    networks = [setup for setup in drawn if all(run.has_network for run in setup.runs)]
+    evolved = [setup for setup in drawn if setup.has_generations]
+    figures = {
+        learning_curves: evolved,
+        learning_by_ticks: [setup for setup in drawn if setup.learns],
+        links_against_score: networks,
+        species_curves: evolved,
+    }
+    yield from (figure(shown) for figure, shown in figures.items() if shown)
+    if networks:
+        yield _from_files("champions", "Champions' networks", lambda: champions(*_best(networks, MAX_IN_DETAIL)))
     yield endings(drawn)
     yield _from_files("maps", "Maze maps", lambda: maze_maps(*_best(setups, MAX_IN_DETAIL)))
     yield _from_files("best_episode", "The best episode", lambda: _replay(setups, "best_episode", "The best episode"))

@@ -38,6 +38,11 @@ class Setup:
         return bool(self.runs[0].history)
 
     @property
+    def has_generations(self) -> bool:
+        """Whether paclab's own loop trained it. The history of a user's learner is only a curve over ticks."""
+        return self.learns and not np.isnan(self.runs[0].history["species"][0])
+
+    @property
     def has_ghosts(self) -> bool:
         """Whether a Pac-Man set-up is played with ghosts."""
         return self.settings["ghosts"] != "none"

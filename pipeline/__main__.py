@@ -62,7 +62,7 @@ def _run(program: str, words: list[str]) -> int:
 
     from pipeline.sweep.session import run_sweep
 
-    failures = run_sweep(configs, command, written)
+    failures = run_sweep(configs, command, written).failures
     next_command = "paclab-analysis" if program == "paclab" else "python -m analysis"
     if configs[0].out != "outputs":
         next_command += f" {shlex.quote(configs[0].out)}"
@@ -84,9 +84,11 @@ def _check_options(arguments: argparse.Namespace) -> None:
         raise InputError("--config-dir takes one folder. Put all your YAML files in it.")
 
 
-def _as_yaml(config: object, package: str | None) -> str:
+def _as_yaml(config: Any, package: str | None) -> str:
     """The config, or the part of it that a dotted key names."""
-    node = msgspec.to_builtins(config)
+    from pipeline.config.schema import as_plain_data
+
+    node = as_plain_data(config)
     if package and package != "_global_":
         for name in package.split("."):
             if not isinstance(node, dict) or name not in node:

@@ -1,6 +1,7 @@
 """Random streams: SplitMix64, kept as one word in the `random` field of a record."""
 
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,8 @@ class Purpose(IntEnum):
     TEST = 2
     BREEDING = 3
     MAZE = 4
+    ENVIRONMENT = 5  # those that a user's learner trains in
+    LEARNER = 6  # that learner's own chance
 
 
 def draw_seeds(run_seed: int, purpose: Purpose, count: int, batch: int = 0) -> Array:
@@ -30,6 +33,25 @@ def draw_seeds(run_seed: int, purpose: Purpose, count: int, batch: int = 0) -> A
     """
     words = np.random.SeedSequence(run_seed, spawn_key=(purpose, batch)).generate_state(count, np.uint64)
     return (words >> np.uint64(11)).astype(np.int64)
+
+
+class SeedQueue(NamedTuple):
+    """The seeds of the coming episodes of many games, drawn beforehand so that a kernel can start them."""
+
+    seeds: Array  # int64[game, turn]
+    used: Array  # int64[game]
+
+
+def new_seed_queue(games: int, depth: int) -> SeedQueue:
+    """A queue with room for so many seeds for each game, all of them used up."""
+    return SeedQueue(np.zeros((games, depth), np.int64), np.full(games, depth))
+
+
+@rule
+def take_seed(queue: SeedQueue, game: int) -> int:
+    """The seed of a game's next episode."""
+    queue.used[game] += 1
+    return queue.seeds[game, queue.used[game] - 1]
 
 
 def new_stream() -> Record:

@@ -18,10 +18,20 @@ def options_of(group: str) -> dict[str, Mapping[str, Any]]:
     """The group's own settings in each of its files, by the file's name. `defaults` lists are not followed."""
     options = {}
     for path in sorted(CONF.glob(f"{group}/*.yaml")):
-        body = msgspec.yaml.decode(path.read_bytes())
-        body.pop("defaults", None)
+        body = {key: value for key, value in _read(path).items() if key != "defaults"}
         options[path.stem] = body.get(group, body)  # a file that also sets other groups has its own under a key
     return options
+
+
+def shared_settings(section: str, group: str, option: str) -> dict[str, Any]:
+    """A section of config.yaml, with any changes that a built-in option of a group makes to it."""
+    changes = _read(CONF / group / f"{option}.yaml").get(section, {}) if option in options_of(group) else {}
+    return {**_read(CONF / "config.yaml")[section], **changes}
+
+
+@cache
+def _read(path: Path) -> Mapping[str, Any]:
+    return msgspec.yaml.decode(path.read_bytes())
 
 
 def chosen_settings(

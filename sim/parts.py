@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sim.errors import InputError, unknown
 from sim.jit import allow_method
+from sim.references import is_reference
 from sim.settings import Settings, checked
 
 C = TypeVar("C", bound=type)
@@ -36,6 +37,7 @@ class Kind(NamedTuple):
     packages: tuple[str, ...]  # that hold its modules
     options: type[Settings]  # of a part that has no `Options` of its own
     protocol: type  # what its `build` must return
+    for_users: str  # the module that stands for any FILE.py:Class
 
 
 class Part(NamedTuple):
@@ -49,14 +51,16 @@ class Part(NamedTuple):
     idle: Callable[..., Any] | None = None  # the keys that it reads, but that other settings switch off
     fingerprint: Callable[[Any], object] | None = None  # given its options: what else identifies it, such as a file
     load: Callable[[Any], Any] | None = None  # given its options: a stored champion, which `build` then gets
-    defaults: Callable[..., dict[str, Any]] | None = None  # its settings, if no YAML file has them
+    adapt: Callable[..., "Part"] | None = None  # given the part and its options: the part as those make it
+    per_seed: tuple[str, ...] = ()  # its settings in which `${seed}` names a file for each run of one set-up
     method: Any = None  # an agent's `Method` class, which the training loop drives; `build` gets the champion
     train: Callable[..., Any] | None = None  # a team's training; `build` gets what it returns
+    trains_itself: bool = False  # as a user's agent with `train` does
 
     @property
     def learns(self) -> bool:
         """Whether it is trained within the run."""
-        return bool(self.method or self.train)
+        return bool(self.method or self.train or self.trains_itself)
 
     @property
     def versions(self) -> list[int | str]:
@@ -73,7 +77,9 @@ class Part(NamedTuple):
 
 
 def find_part(kind: Kind, name: str) -> Part:
-    """The built-in part of that name."""
+    """The built-in part of that name, or the one that plays a user's class."""
+    if is_reference(name):
+        return part_in(kind, import_module(kind.for_users))
     modules = _modules_of(kind)
     if name in modules and _is_part(modules[name]):
         return part_in(kind, import_module(modules[name]))
@@ -92,15 +98,22 @@ def part_in(kind: Kind, module: ModuleType) -> Part:
     if type(getattr(module, "VERSION", None)) is not int:
         raise InputError(f"{module.__name__} needs a VERSION, which is a whole number.")
     options = getattr(module, "Options", kind.options)
-    functions = {name: getattr(module, name, None) for name in ("idle", "fingerprint", "load", "defaults", "train")}
+    functions: dict[str, Any] = {
+        name: getattr(module, name, None) for name in ("idle", "fingerprint", "load", "adapt", "train")
+    }
     reads, method = getattr(module, "READS", ()), getattr(module, "METHOD", None)
-    return Part(kind, module, module.VERSION, options, reads, method=method, **functions)
+    per_seed = getattr(module, "PER_SEED", ())
+    return Part(kind, module, module.VERSION, options, reads, method=method, per_seed=per_seed, **functions)
 
 
 def checked_options(kind: Kind, values: Mapping[str, Any], group: str) -> Any:
     """A group's settings, as the `Options` of the part that they name."""
     if not isinstance(values, Mapping) or not isinstance(values.get("name"), str):
         raise InputError(f"the YAML file of {group} needs a `name`.")
+    if is_reference(values["name"]):  # all but the settings that its kind has are the arguments of the class
+        shared = {key: values[key] for key in kind.options.__struct_fields__ if key in values and key != "module"}
+        arguments = {key: value for key, value in values.items() if key not in shared}
+        return checked(find_part(kind, values["name"]).options, {**shared, "arguments": arguments}, group)
     return checked(find_part(kind, values.get("module") or values["name"]).options, values, group)
 
 

@@ -100,12 +100,15 @@ def load_maze(name):
     return layout
 
 
+def documented_files():
+    """The manual's examples that begin with the name of a file, by that name."""
+    text = "".join(page.read_text() for page in ROOT.glob("docs/*.md"))
+    return {name: code for code, name in re.findall(r"```python\n(# (\w+\.py)\n.*?)```", text, re.DOTALL)}
+
+
 def documented_file(name):
-    """Write the example of that name in docs/extending.md into the current folder."""
-    [code] = re.findall(
-        rf"```python\n(# {re.escape(name)}\n.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL
-    )
-    Path(name).write_text(code)
+    """Write the manual's example of that name into the current folder."""
+    Path(name).write_text(documented_files()[name])
 
 
 def held_training():

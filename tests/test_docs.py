@@ -4,7 +4,7 @@ import re
 import shlex
 
 import pytest
-from helpers import ROOT, documented_file
+from helpers import ROOT, documented_file, documented_files
 
 import analysis.__main__
 from pipeline.config.compose import compose_sweep
@@ -20,7 +20,7 @@ def blocks(page, language):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page, "(?:sh|python)")], ids=lambda page: page.name)
 def test_a_pages_commands_and_code_run(paclab, page):
-    for name in ("mine.py", "raiders.py", "hurry.py"):
+    for name in documented_files():
         documented_file(name)
     commands = [shlex.split(line, comments=True) for block in blocks(page, "sh") for line in block.splitlines()]
     for _, _, module, *words in (words for words in commands if words[:2] == ["python", "-m"]):
@@ -30,8 +30,9 @@ def test_a_pages_commands_and_code_run(paclab, page):
             budget = "episodes=2" if "game=capture" in words else SMALL
             code, printed = paclab(words, budget, "episodes=20" if "test_maze.count=20" in words else "")
             assert code == 0, printed
+    names = {}
     for code in blocks(page, "python"):
-        exec(code, {})
+        exec(code, names)
 
 
 def test_the_documented_maze_loads():
@@ -52,8 +53,12 @@ def test_the_documented_preset_is_a_sweep(tmp_path):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
-        assert (page.parent / target).exists(), target
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)", page.read_text()):
+        linked = page.parent / target if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings]
 
 
 def test_help_fits_a_screen(paclab, capsys, monkeypatch):

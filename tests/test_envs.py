@@ -25,6 +25,7 @@ def wander(env, seed, ticks):
     seen = []
     for action in np.random.default_rng(seed).integers(4, size=ticks // 5).repeat(5):
         inputs, *rest = env.step(action)
+        rest[3]["action_mask"] = rest[3]["action_mask"].tolist()
         seen.append((inputs.tolist(), *rest))
         if rest[1] or rest[2]:
             seen.append((env.reset()[0].tolist(),))

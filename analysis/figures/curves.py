@@ -12,6 +12,7 @@ from analysis.setups import Setup
 
 POINTS = 400
 NOTE = "The median run, and the range of the runs. A run that stopped early keeps its last value."
+OWN_LEARNERS = "The curve of a user's learner has the ticks and the scores that it logged."
 
 
 def learning_curves(setups: Sequence[Setup]) -> Picture:
@@ -21,7 +22,8 @@ def learning_curves(setups: Sequence[Setup]) -> Picture:
 
 def learning_by_ticks(setups: Sequence[Setup]) -> Picture:
     """The champion's validation score by ticks simulated."""
-    return Picture("learning_by_ticks", "Learning by ticks simulated", NOTE, _curves(setups, "ticks", "champion_score"))
+    note = NOTE if all(setup.has_generations for setup in setups) else f"{NOTE} {OWN_LEARNERS}"
+    return Picture("learning_by_ticks", "Learning by ticks simulated", note, _curves(setups, "ticks", "champion_score"))
 
 
 def species_curves(setups: Sequence[Setup]) -> Picture:

@@ -43,7 +43,7 @@ def write_paper(folder: Path, tables: Sequence[str], mazes: Mazes, quick: bool) 
                 else f"python -m analysis paper --table {name}"
             )
             print(f"\n{name}: {command}", flush=True)
-            if configs[name] and run_sweep(configs[name], command):
+            if configs[name] and run_sweep(configs[name], command).failures:
                 raise InputError(f"some runs of the table '{name}' failed. The same command tries them again.")
             results = load_runs(run.folder for run in runs[name])
             for path, reason in results.left_out.items():

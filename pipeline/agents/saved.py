@@ -1,17 +1,20 @@
 """The champion of an earlier run, tested again without training."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import msgspec
 
 from pipeline.learning import policy
-from pipeline.learning.champion import Champion, read_champion
-from pipeline.results import store
+from pipeline.learning.champion import Champion, champion_file, read_whole_champion
 from sim.errors import InputError
 from sim.pacman.world import World
 from sim.parts import PartOptions
+from sim.references import SEED, paths_by_seed
 
 VERSION = 1
+PER_SEED = ("run",)
 
 
 class Options(PartOptions, frozen=True):
@@ -19,27 +22,27 @@ class Options(PartOptions, frozen=True):
 
     run: str | None
 
-    @property
-    def file(self) -> Path:
-        """The champion's file: `run` itself, or the one in that folder."""
-        if self.run is None:
-            raise InputError("agent=saved needs agent.run=FOLDER, the folder of a finished run that trained a network.")
-        path = Path(self.run).expanduser()
-        return path if path.is_file() else path / store.CHAMPION
 
-
-def load(options: Options) -> Champion:
-    """Read the champion, and refuse a file that its run's record shows to be damaged."""
-    champion = read_champion(options.file)
-    folder = options.file.parent
-    if (folder / store.RECORD).exists():
-        store.check_file(options.file, store.read_record(folder))
-    return champion
+def load(options: Options) -> Champion | dict[int, Champion]:
+    """Read the champion, or with ${seed} that of each seed."""
+    return _for_each(options, read_whole_champion)
 
 
 def fingerprint(options: Options) -> object:
-    """What identifies the champion: its file as it is, without the settings that later releases fill in."""
-    return msgspec.json.decode(options.file.read_bytes())
+    """What identifies the champions: their files as they are, without the settings that later releases fill in."""
+    contents = _for_each(options, lambda file: msgspec.json.decode(file.read_bytes()))
+    return list(contents.items()) if SEED in str(options.run) else contents
+
+
+def _for_each(options: Options, read: Callable[[Path], Any]) -> Any:
+    if options.run is None:
+        raise InputError("agent=saved needs agent.run=FOLDER, the folder of a finished run that trained a network.")
+    if SEED not in options.run:
+        return read(champion_file(options.run))
+    files = {seed: champion_file(path) for seed, path in paths_by_seed(options.run).items()}
+    if not any(file.exists() for file in files.values()):
+        raise InputError(f"agent.run={options.run} names no champion, for any seed.")
+    return {seed: read(file) for seed, file in files.items() if file.exists()}
 
 
 def build(champion: Champion, world: World) -> policy.NetworkPolicy:

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from pipeline.config.aipac_names import AIPAC_NAMES
 from pipeline.config.catalogue import Catalogue
@@ -16,12 +16,14 @@ from pipeline.config.layers import MAZES, Settings, grids, setups
 from pipeline.config.overrides import MAX_SETUPS, check_sweep_size, parse_axis, parse_seeds
 from pipeline.config.schema import GAME_GROUPS, Config, budget_name, typed_config
 from pipeline.config.yaml_files import Tree, dotted
-from pipeline.parts import PLAYERS, part_named
-from pipeline.references import is_reference
+from pipeline.parts import AGENT, COMPILED, KINDS, PLAYERS
 from sim.errors import InputError, unknown, warn
+from sim.pacman.inputs.options import BUDGETS
+from sim.parts import find_part
+from sim.references import SEED, is_reference
 
 Written = dict[str, set[str]]  # each key that the user wrote, and the keys of a run through which it can act
-Defaults = Callable[[str, float | None], Tree]  # `_default_arguments`, remembered for one sweep
+Describe = Callable[[str, float | None], tuple[Tree, tuple[str, ...]]]  # `_describe`, remembered for one sweep
 
 
 class Sweep(NamedTuple):
@@ -39,6 +41,7 @@ class Draft(NamedTuple):
     choices: Tree  # the option of each group
     files: dict[str, str]  # the keys that the user's files in the groups set, each with its file
     unplaced: set[str]  # the given keys that it does not have
+    traits: tuple[str, ...]  # of a user's agent
 
 
 def compose_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path | None = None) -> list[Config]:
@@ -52,12 +55,12 @@ def read_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path
     now = datetime.now()
     typed = [parse_axis(override, catalogue) for override in overrides]
     drafts: list[Draft] = []
-    defaults = cache(_default_arguments)
+    describe = cache(_describe)
     for grid in grids(typed, multirun, catalogue):
         check_sweep_size(grid.size())
         if len(drafts) + grid.size("seed") > MAX_SETUPS:
             raise InputError(f"the sweep has more than the limit of {MAX_SETUPS:,} set-ups.")
-        drafts += [_draft(catalogue, settings, grid.experiment, now, defaults) for settings in setups(grid)]
+        drafts += [_draft(catalogue, settings, grid.experiment, now, describe) for settings in setups(grid)]
     _check_keys(catalogue, drafts)
     # A series may keep its own mazes, so that a typed one reaches no run.
     sweep = Sweep([], {axis.key: set() for axis in typed if re.fullmatch(r"maze(\.\w+)?", axis.key)})
@@ -73,7 +76,7 @@ def read_sweep(overrides: Sequence[str], multirun: bool = True, config_dir: Path
 
 
 def _draft(
-    catalogue: Catalogue, settings: Settings, experiment: str | None, now: datetime, defaults: Defaults
+    catalogue: Catalogue, settings: Settings, experiment: str | None, now: datetime, describe: Describe
 ) -> Draft:
     """One set-up's tree: its options composed, and its values assigned.
 
@@ -86,10 +89,10 @@ def _draft(
     given |= _interpolated_choices(catalogue, given, now)
     picks, values = _split(catalogue, given)
     tree = catalogue.composed(picks) | {"experiment": experiment}
-    _insert_users_classes(tree, values, defaults)
+    traits = _insert_users_classes(tree, values, describe)
     added = {key for key, setting in settings.items() if setting.axis.adds or key.startswith("launcher.sbatch.")}
     unplaced = {key for key, value in values.items() if not _assign(tree, key, value, key in added)}
-    return Draft(tree, settings, _choices(catalogue, tree) | picks, catalogue.written(picks), unplaced)
+    return Draft(tree, settings, _choices(catalogue, tree) | picks, catalogue.written(picks), unplaced, traits)
 
 
 def _choices(catalogue: Catalogue, tree: Tree) -> Tree:
@@ -122,10 +125,38 @@ def _configs(draft: Draft, now: datetime) -> list[Config]:
     tree = draft.tree
     seed = resolved(tree, draft.choices, now, "seed") if "${" in str(tree["seed"]) else tree["seed"]
     seeds = parse_seeds(re.sub(r"[\[\]]", "", str(seed)))
+    tree = tree | {"agent": _with_seed_kept(tree["agent"])}
+
+    def config_of(values: Tree) -> Config:
+        config = typed_config(values)
+        return replace(config, agent=replace(config.agent, traits=draft.traits)) if draft.traits else config
+
     if "${" in repr(tree):
-        return [typed_config(resolved(tree | {"seed": seed}, draft.choices, now)) for seed in seeds]
-    config = typed_config(tree | {"seed": seeds[0]})
+        return [config_of(resolved(tree | {"seed": seed}, draft.choices, now)) for seed in seeds]
+    config = config_of(tree | {"seed": seeds[0]})
     return [replace(config, seed=seed) for seed in seeds]
+
+
+def _with_seed_kept(agent: Tree) -> Tree:
+    """An agent's settings with ${seed} escaped where the agent fills it in itself, so that its runs are one set-up."""
+    if SEED not in repr(agent) or not isinstance(name := agent.get("module") or agent.get("name"), str):
+        return agent
+    keys = agent.keys() - {"name"} if is_reference(name) else find_part(AGENT, name).per_seed
+    return agent | {key: _escaped(agent[key]) for key in keys if key in agent}
+
+
+def _escaped(value: Any) -> Any:
+    def escape(found: re.Match[str]) -> str:
+        before = value[: found.start()]
+        return (
+            SEED if before.count("${") > before.count("}") else f"\\{SEED}"
+        )  # inside another ${...}, it is needed now
+
+    if isinstance(value, dict):
+        return {key: _escaped(each) for key, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_escaped, value))
+    return re.sub(rf"(?<!\\){re.escape(SEED)}", escape, value) if isinstance(value, str) else value
 
 
 def _written(draft: Draft, config: Config) -> Written:
@@ -154,24 +185,41 @@ def _located(error: InputError, draft: Draft) -> InputError:
     return error
 
 
-def _default_arguments(reference: str, seconds: float | None) -> Tree:
-    """The keyword arguments of a user's agent, with their defaults."""
-    part = part_named("agent", reference)
-    return part.defaults(reference, seconds) if part.defaults else {}
+def _describe(reference: str, seconds: float | None) -> tuple[Tree, tuple[str, ...]]:
+    """The keyword arguments of a user's class with their defaults, and its traits as an agent."""
+    return find_part(AGENT, reference).module.describe(reference, seconds)
 
 
-def _insert_users_classes(tree: Tree, values: Tree, defaults: Defaults) -> None:
-    """Put a user's class in place of the default. An agent's keyword arguments become its settings."""
+def _insert_users_classes(tree: Tree, values: Tree, describe: Describe) -> tuple[str, ...]:
+    """Put a user's class in place of the default, with its keyword arguments as settings. Returns an agent's traits."""
     for group in PLAYERS:
         if group in values:
             tree[group] = {"name": values.pop(group)}
-    if is_reference(name := tree["agent"].get("name")):
-        seconds = values.get("answer_seconds", tree["answer_seconds"])
-        is_limit = isinstance(seconds, int | float) and seconds > 0  # any other is refused with the rest of the config
-        arguments = defaults(name, seconds if is_limit else None)
-        for key, default in arguments.items():
-            _warn_of_text(f"agent.{key}", values.get(f"agent.{key}"), default)
-        tree["agent"] = arguments | tree["agent"]
+    for group in COMPILED:
+        if group in values:
+            tree[group] = {key: tree[group][key] for key in BUDGETS if key in tree[group]} | {"name": values.pop(group)}
+    seconds = values.get("answer_seconds", tree["answer_seconds"])
+    is_limit = isinstance(seconds, int | float) and seconds > 0  # any other is refused with the rest of the config
+    traits = {}
+    for group in ("agent", *COMPILED):
+        if is_reference(name := tree[group].get("name")):
+            arguments, traits[group] = describe(name, seconds if is_limit else None)
+            for key, default in arguments.items():
+                _warn_of_text(f"{group}.{key}", values.get(f"{group}.{key}"), default)
+            if group in COMPILED:
+                arguments = arguments | _shared_defaults(group, name, arguments)
+            tree[group] = arguments | tree[group]
+    return traits.get("agent", ())
+
+
+def _shared_defaults(group: str, reference: str, arguments: Tree) -> Tree:
+    """The settings that a user's encoding or ghosts have whatever their class, each with its default."""
+    shared = set(KINDS[group].options.__struct_fields__) - {"name"}
+    for key in shared & arguments.keys():
+        raise InputError(f"{reference} has an argument `{key}`, but {group}.{key} is paclab's own setting. Rename it.")
+    return {
+        each.name: each.default for each in fields(find_part(KINDS[group], reference).options) if each.name in shared
+    }
 
 
 def _warn_of_text(key: str, value: Any, default: Any) -> None:
@@ -202,7 +250,7 @@ def _split(catalogue: Catalogue, settings: Tree) -> tuple[dict[str, str], Tree]:
     picks = {}
     values = {}
     for key, value in settings.items():
-        if key not in catalogue.groups or (key in PLAYERS and is_reference(value)):
+        if key not in catalogue.groups or (key in KINDS and is_reference(value)):
             values[key] = value
         elif str(value) in catalogue.options(key):
             picks[key] = str(value)

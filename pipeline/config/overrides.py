@@ -18,9 +18,9 @@ from pipeline.config.hydra_names import GRID, SYNONYMS, is_hydras, refusal, tran
 from pipeline.config.interpolation import resolved
 from pipeline.config.schema import MAX_SEED
 from pipeline.config.yaml_files import SLURM_TEXT, SLURM_WORDS, SWEEPER_PARAMS, Tree, dotted
-from pipeline.parts import PLAYERS
-from pipeline.references import is_reference
+from pipeline.parts import COMPILED, PLAYERS
 from sim.errors import InputError
+from sim.references import SEED, is_reference
 
 MAX_RUNS = 100_000
 MAX_SETUPS = 5000
@@ -131,7 +131,8 @@ def _values(key: str, text: str, options: list[str]) -> list[Any]:
         return _seeds(text)
     is_path = key in PATH_KEYS and not _HYDRA_SYNTAX.match(text)
     if key == "agent.run":  # a user's agent may have an argument of this name, such as a number
-        is_path &= "/" in text or any(map(os.path.exists, [text, *_split_at_commas(text)]))
+        is_path &= "/" in text or SEED in text or any(map(os.path.exists, [text, *_split_at_commas(text)]))
+    is_path |= key in COMPILED and is_reference(text) and not _HYDRA_SYNTAX.match(text)
     values = _paths(key, text) if is_path else _hydra_values(key, text, options)
     if key in ("team", "opponent"):
         return [team for value in values for team in _teams(value, options)]

@@ -7,32 +7,27 @@ run's identity, so runs from before the setting keep theirs.
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, to_builtins
+from msgspec.structs import replace
 
 from pipeline.config.launcher import Launcher
-from pipeline.parts import KINDS, PLAYERS
-from pipeline.references import UserOptions, file_of, is_reference
+from pipeline.parts import COMPILED, KINDS
 from sim.capture import field
 from sim.capture.field import CaptureRules
 from sim.conf import rule_books
 from sim.errors import InputError, unknown
 from sim.pacman import world
+from sim.pacman.control import Control
 from sim.pacman.inputs.options import Generations, Inputs
 from sim.pacman.world import Ghosts, Rules
 from sim.parts import checked_options
+from sim.references import file_of, is_reference
 from sim.settings import Settings, Share, checked
 
 MAX_SEED = 2**32 - 1
 
 Count = Annotated[int, Meta(ge=0, le=1_000_000)]
 Size = Annotated[float, Meta(ge=0, le=1000)]
-
-
-class Control(Settings, frozen=True):
-    """When a network decides, and which moves compete."""
-
-    enforce_intersections: bool
-    moves: Literal["any", "legal", "forward"]
 
 
 class Evolution(Settings, frozen=True):
@@ -140,15 +135,25 @@ def typed_config(values: Mapping[str, Any]) -> Config:
     return checked(Config, {**values, **groups, "rules": typed_rules(values["game"], values["rules"])})
 
 
+def as_plain_data(config: Config) -> dict[str, Any]:
+    """A config as its settings, without what has been read from users' classes."""
+    compiled = {group: getattr(config, group) for group in COMPILED}
+    programless = {group: replace(each, program=None) for group, each in compiled.items() if is_reference(each.name)}
+    values = to_builtins(replace(config, **programless))
+    for group in KINDS:
+        values[group].pop("program", None)
+        values[group].pop("traits", None)
+    return values
+
+
 def budget_name(ghosts: Ghosts) -> str:
     """The setting of the encoding that stands in where evolution.generations is null."""
     return "generations_with_ghosts" if ghosts.count else "generations"
 
 
 def _part_options(group: str, values: Any) -> Any:
-    if group in PLAYERS and isinstance(values, dict) and is_reference(values.get("name")):
+    if isinstance(values, dict) and is_reference(values.get("name")):
         file_of(values["name"])
-        return UserOptions(values["name"], {key: value for key, value in values.items() if key != "name"})
     return checked_options(KINDS[group], values, group)
 
 

@@ -12,7 +12,6 @@ from msgspec.structs import replace
 from pipeline.config.schema import GAME_GROUPS, Config
 from pipeline.games.referee import referee_match
 from pipeline.parts import part_of
-from pipeline.references import UserOptions
 from pipeline.results import store
 from pipeline.results.checkpoint import Checkpoint
 from pipeline.results.identity import Run, check_maze_choice, digest, effective_settings, maze_paths, part_source
@@ -30,6 +29,7 @@ from sim.capture.rules import TIE
 from sim.chance import Purpose, draw_seeds
 from sim.errors import InputError
 from sim.parts import PartOptions
+from sim.references import UserOptions
 
 MAX_MOVES = 1_000_000_000  # each is a byte of the log
 

@@ -10,6 +10,7 @@ import msgspec
 from filelock import FileLock
 from msgspec.structs import replace
 
+from pipeline.config.schema import as_plain_data
 from pipeline.games import game_module
 from pipeline.results import store
 from pipeline.results.checkpoint import Checkpoint
@@ -49,7 +50,7 @@ def execute(run: Run, command: str, produce: Callable[[Checkpoint], Files]) -> N
             unit=run.unit,
         )
         store.write_record(folder, record)
-        store.write_whole(folder / store.CONFIG, msgspec.yaml.encode(run.config))
+        store.write_whole(folder / store.CONFIG, msgspec.yaml.encode(as_plain_data(run.config)))
         (folder / store.TRACEBACK).unlink(missing_ok=True)
         checkpoint = Checkpoint(folder / store.CHECKPOINT)
         try:

@@ -3,26 +3,24 @@
 import dataclasses
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
 from pipeline.config.schema import Config, MazeChoice
+from pipeline.games.players import Layouts, ready_player, users_learner
 from pipeline.games.settings import check_reads, idle_settings, ignored_settings
 from pipeline.learning.trainer import Trainer
-from pipeline.learning.training import train, training_files
 from pipeline.parts import part_of
 from pipeline.results import store
 from pipeline.results.checkpoint import Checkpoint
 from pipeline.results.identity import Run, check_maze_choice, effective_settings, maze_paths, part_source
 from pipeline.results.tables import EPISODES, Episode, Labels, as_table, episode_rows
 from pipeline.results.worker import Files, Worker
-from pipeline.users import agent as users_agent
 from pipeline.users import fitness
-from pipeline.users.process import UserProcess
+from pipeline.users.classes import with_programs
 from sim.chance import Purpose, draw_seeds
 from sim.errors import InputError
 from sim.mazes import generator
@@ -30,6 +28,7 @@ from sim.mazes.files import load_mazes, read_maze
 from sim.mazes.layout import Layout
 from sim.pacman import episodes
 from sim.pacman.world import VERSION, World, build_world
+from sim.references import SEED, is_reference
 
 BATCH_SECONDS = 0.1  # a batch of test episodes that is quicker than this is doubled
 MAX_BATCH = 256
@@ -44,6 +43,7 @@ _bundled = cache(load_mazes)
 def identify(config: Config) -> Run:
     """The run that a config asks for, with its mazes and any stored champion read, and the versions of its parts."""
     check_reads(config)
+    config = with_programs(config, ignored_settings(config))
     settings = effective_settings(config, ignored_settings(config))
     choices = {"maze": config.maze, "test_maze": config.test_maze}
     mazes = {group: _fixed_layouts(group, choice) for group, choice in choices.items() if choice}
@@ -51,15 +51,16 @@ def identify(config: Config) -> Run:
     champion = agent.load(config.agent) if agent.load else None
     sources: dict[str, Any] = {"rules": VERSION, "agent": part_source(agent, config.agent)}
     for group in ("ai", "ghosts"):
-        source = part_source(part_of(config, group), getattr(config, group))
-        if group in settings and source != [1]:  # the first release gave these no versions
+        source = part_source(part_of(config, group), getattr(config, group)) if group in settings else [1]
+        if source != [1]:  # the first release gave these no versions
             sources[group] = source
     sources |= {group: [layout.digest for layout in layouts] or generator.VERSION for group, layouts in mazes.items()}
     if settings.get("evolution.fitness"):
         sources["fitness"] = [fitness.VERSION]
     logs = (store.EPISODES_FILE, store.GENERATIONS_FILE) if agent.learns else (store.EPISODES_FILE,)
     draws_mazes = not mazes[_maze_group(config, "test")]
-    unit: store.Unit = "run" if agent.learns or draws_mazes else "episode"
+    has_files_by_seed = any(SEED in str(value) for key, value in settings.items() if key.startswith("agent."))
+    unit: store.Unit = "run" if agent.learns or draws_mazes or has_files_by_seed else "episode"
     return Run(config, settings, sources, mazes, logs, unit, idle_settings(config), champion)
 
 
@@ -87,11 +88,17 @@ def layouts_of(run: Run, phase: str) -> tuple[Layout, ...]:
     return run.mazes[group] or tuple(generator.random_maze(seed, width, height) for seed in seeds)
 
 
+def _all_layouts(run: Run) -> Layouts:
+    return {phase: layouts_of(run, phase) for phase in ("train", "test")}
+
+
 def dry_run(run: Run) -> None:
     """Check the run's size and its mazes, and play a moment of it."""
     config = run.config
-    if part_of(config, "agent").learns:
+    agent = part_of(config, "agent")
+    if agent.method:
         Trainer(config, layouts_of(run, "train"))  # it refuses a run that is too large
+    if agent.learns:
         _check_all_are_played(run, "train")
     _check_all_are_played(run, "test")
     evolution = replace(config.evolution, generations=2, population=4, replicates=1, validation_episodes=1)
@@ -99,7 +106,11 @@ def dry_run(run: Run) -> None:
     if config.episodes * world.rules.max_ticks * world.rules.levels > MAX_TEST_TICKS:
         raise InputError(f"episodes times the ticks of each is more than the limit of {MAX_TEST_TICKS:,}.")
     brief = replace(config, episodes=1, evolution=evolution, rules=replace(config.rules, max_ticks=2))
-    play(dataclasses.replace(run, config=brief), Worker(Checkpoint()))
+    if agent.trains_itself:  # nothing says how to make its training brief
+        with users_learner(run, _all_layouts(run)) as process:
+            process.end_round()
+    else:
+        play(dataclasses.replace(run, config=brief), Worker(Checkpoint()))
 
 
 def _check_all_are_played(run: Run, phase: str) -> None:
@@ -122,53 +133,30 @@ def play(run: Run, worker: Worker) -> Files:
     """Train the agent if it learns, play the test episodes, and return the run's files."""
     config = run.config
     checkpoint = worker.checkpoint
-    learns = part_of(config, "agent").learns
-    files: Files = {}
-    log: list[Episode] = []
-    champion = run.champion
-    state = None
+    layouts = _all_layouts(run)
+    world = build_world(layouts["test"], config.rules, config.ghosts)
     tests = checkpoint.log("tests", Episode)
-    if learns:
-        trainer = train(run, layouts_of(run, "train"), worker)
-        files = training_files(trainer)
-        log = trainer.training + trainer.validation
-        champion = trainer.champion
-        state = trainer.state()
-    if champion:
-        files[store.CHAMPION] = champion
-    layouts = layouts_of(run, "test")
-    world = build_world(layouts, config.rules, config.ghosts)
-    with _player(run, layouts, world, champion) as play_batch:
-        for batch in _test_batches(config, world, play_batch, len(tests)):
+    with ready_player(run, layouts, world, worker) as player:
+        if not player.resumes:
+            tests = []
+        for batch in _test_batches(config, world, player.play, len(tests)):
             tests += batch
-            checkpoint.save(lambda: state)
-            if not learns:
+            checkpoint.save(lambda: player.state)
+            if not player.log:
                 worker.progress(len(tests) / config.episodes)
-    return files | episode_files(run, log + tests)
-
-
-@contextmanager
-def _player(run: Run, layouts: tuple[Layout, ...], world: World, champion: Any) -> Iterator[PlayBatch]:
-    """A function that plays episodes with the run's agent. A user's agent has its process for as long as this lasts."""
-    config = run.config
-    if "agent" in run.code:
-        snapshot = run.code["agent"]
-        with UserProcess(snapshot, users_agent.EpisodeService, layouts, config.rules, config.ghosts) as process:
-            yield partial(users_agent.play, process, config.answer_seconds, world)
-    else:
-        yield partial(episodes.play, part_of(config, "agent").build(champion or config.agent, world), world)
+    return player.files | episode_files(run, [*player.log, *tests])
 
 
 def episode_files(run: Run, log: list[Episode]) -> Files:
-    """The run's log of episodes and the mazes that they were played on, by file name."""
+    """The run's log of episodes and all else that a replay needs, by file name."""
     settings = run.settings
-    layouts = {phase: layouts_of(run, phase) for phase in ("train", "test")}
     trained = Labels(
         settings["agent"], settings.get("ai"), settings["maze"], settings["ghosts"], settings["rules"], run.config.seed
     )
     tested = trained._replace(maze=settings.get("test_maze", trained.maze))
     labels = [tested if episode.phase == "test" else trained for episode in log]
-    return {store.MAZES: layouts, store.EPISODES_FILE: as_table(EPISODES, log, labels)}
+    files: Files = {store.MAZES: _all_layouts(run), store.EPISODES_FILE: as_table(EPISODES, log, labels)}
+    return files | ({store.GHOSTS_FILE: run.config.ghosts.program} if is_reference(settings["ghosts"]) else {})
 
 
 def _test_batches(config: Config, world: World, play_batch: PlayBatch, first: int) -> Iterator[list[Episode]]:

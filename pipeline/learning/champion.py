@@ -5,16 +5,21 @@ from typing import Any
 
 import msgspec
 import numpy as np
+from msgspec.structs import asdict, replace
 
-from pipeline.config.schema import Control
+from pipeline.config.schema import Config
 from pipeline.learning.genes import BIAS, FIRST_HIDDEN, FIRST_INPUT, FIRST_OUTPUT, GENE, RESPONSE, batch_of
 from pipeline.learning.policy import NetworkPolicy, new_policy, outputs_of
+from pipeline.results import store
+from sim.compiler.program import Program
 from sim.errors import InputError
 from sim.jit import Array
+from sim.pacman.control import Control
 from sim.pacman.inputs import ENCODING, build_encoder
-from sim.pacman.inputs.options import Frame, Inputs
+from sim.pacman.inputs.options import Encoding, Frame, Inputs
 from sim.pacman.world import World
 from sim.parts import checked_options
+from sim.references import is_reference, short_name
 
 
 class Champion(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -28,11 +33,19 @@ class Champion(msgspec.Struct, frozen=True, omit_defaults=True):
     neurons: list[tuple[int, float]]  # number and response; see `genes` for the numbers
     links: list[tuple[int, int, float]]  # source, target and weight
     ai_settings: dict[str, Any] = {}  # the encoding's own, if it has any
+    ai_program: Program | None = None  # that of a user's encoding
+
+    @property
+    def encoding(self) -> Encoding:
+        """The settings of its encoding."""
+        encoding = checked_options(ENCODING, {**self.ai_settings, "name": self.ai}, "ai")
+        if is_reference(self.ai) != bool(self.ai_program):
+            raise InputError("the champion's encoding and its program do not fit together.")
+        return replace(encoding, program=self.ai_program) if self.ai_program else encoding
 
     def policy(self, world: World) -> NetworkPolicy:
         """The network, ready to play in a world."""
-        encoding = checked_options(ENCODING, {**self.ai_settings, "name": self.ai}, "ai")
-        encoder = build_encoder(encoding, world, self.inputs, self.frame)
+        encoder = build_encoder(self.encoding, world, self.inputs, self.frame)
         self._check_wiring(encoder.size, outputs_of(encoder))
         rows = [(target, source, weight) for source, target, weight in self.links]
         rows += [(number, RESPONSE, response) for number, response in self.neurons]
@@ -58,6 +71,14 @@ class Champion(msgspec.Struct, frozen=True, omit_defaults=True):
             raise InputError("the champion's links and neurons do not fit together, or do not fit its inputs.")
 
 
+def new_champion(config: Config, frame: Frame, generation: int, genes: Array) -> Champion:
+    """The champion of a run, from its genome."""
+    own = {name: value for name, value in asdict(config.ai).items() if name not in Encoding.__struct_fields__}
+    program = own.pop("program", None)
+    name, settings = (short_name(config.ai.name), own["arguments"]) if program else (config.ai.name, own)
+    return Champion(name, config.inputs, frame, config.control, generation, *wiring(genes), settings, program)
+
+
 def wiring(genes: Array) -> tuple[list[tuple[int, float]], list[tuple[int, int, float]]]:
     """A genome's neurons and enabled links."""
     rows = genes[genes["enabled"] > 0].tolist()
@@ -76,3 +97,17 @@ def read_champion(path: Path) -> Champion:
         ) from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise InputError(f"{path} is not a champion: {error}.") from None
+
+
+def champion_file(place: str | Path) -> Path:
+    """A champion's file: the place itself, or the one in that run's folder."""
+    path = Path(place).expanduser()
+    return path if path.is_file() else path / store.CHAMPION
+
+
+def read_whole_champion(path: Path) -> Champion:
+    """The champion in a file, unless the record of a run beside it shows the file to be damaged."""
+    champion = read_champion(path)
+    if (path.parent / store.RECORD).exists():
+        store.check_file(path, store.read_record(path.parent))
+    return champion

@@ -1,15 +1,20 @@
 """Plays a batch's episodes, spread over threads."""
 
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from pipeline.config.schema import Control
 from pipeline.learning.genes import GenomeBatch
 from pipeline.learning.policy import NetworkPolicy, new_policy
+from sim.errors import InputError
 from sim.jit import Array
+from sim.pacman.control import Control
 from sim.pacman.episodes import Outcomes, new_outcomes, play_genomes
+from sim.pacman.setup import Setup
 from sim.pacman.world import World
+
+# Of one batch. Each keeps memory to a few GB.
+MAX_LINKS = 50_000_000
+MAX_TICKS = 2_000_000_000
 
 
 class EvaluationWorker:
@@ -32,8 +37,10 @@ class EvaluationWorker:
 class Evaluator:
     """Shares a batch's genomes among workers. The first plays on the calling thread, and the rest in a pool."""
 
-    def __init__(self, new_worker: Callable[[], EvaluationWorker], threads: int) -> None:
-        self.workers = [new_worker() for _ in range(threads)]
+    def __init__(self, setup: Setup, threads: int) -> None:
+        assert setup.control
+        # A ghost brain and an encoder may have notes of their own, so each thread builds its own.
+        self.workers = [EvaluationWorker(*setup.build(), setup.control) for _ in range(threads)]
         self.pool = ThreadPoolExecutor(max(threads - 1, 1))
 
     def play(self, batch: GenomeBatch, episode_seeds: Array, genomes: Array) -> Outcomes:
@@ -49,3 +56,17 @@ class Evaluator:
         for job in jobs:
             job.result()
         return outcomes
+
+
+def check_batch_size(world: World, links: int, episodes: int) -> None:
+    """Refuse a batch with so many links and episodes in all, if it is too large."""
+    sizes = {
+        "links in a generation": (links, MAX_LINKS),
+        "ticks that a generation may last": (
+            episodes * int(world.rules.max_ticks) * int(world.rules.levels),
+            MAX_TICKS,
+        ),
+    }
+    for what, (size, most) in sizes.items():
+        if size > most:
+            raise InputError(f"these settings make {size:,} {what}; the limit is {most:,}.")

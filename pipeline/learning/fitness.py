@@ -35,7 +35,7 @@ class FitnessFunction:
 
     def raw_fitness(self, batch: GenomeBatch, outcomes: Outcomes, scores: Array, seed: int) -> Array:
         """Each genome's score or the user's rating, with any penalty for links. No other genome affects it."""
-        raw_fitness = np.array(self.function(_results(batch, outcomes), seed)) if self.function else scores
+        raw_fitness = np.array(self.function(results_of(batch, outcomes), seed)) if self.function else scores
         links = np.maximum(batch.links, 1) if self.settings.penalize_links else 1
         return np.where(raw_fitness < 0, raw_fitness * links, raw_fitness / links)  # more links never help
 
@@ -53,7 +53,7 @@ class FitnessFunction:
         return fitness
 
 
-def _results(batch: GenomeBatch, outcomes: Outcomes) -> Results:
+def results_of(batch: GenomeBatch, outcomes: Outcomes) -> Results:
     """The outcomes, as a user's fitness function is given them."""
     status = outcomes.status
     return Results(

@@ -4,14 +4,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pipeline.config.schema import Control
 from pipeline.learning.genes import GenomeBatch
 from pipeline.learning.network import Network, accumulate, activate, load, new_network, output, reset
-from sim.actions import STILL
 from sim.chance import PlayerSeeds
-from sim.directions import ANY, COUNT, MEMBERS, has, must_decide, onward
+from sim.directions import COUNT, MEMBERS, has
 from sim.drawing.marks import Explanation
 from sim.jit import Array, rule
+from sim.pacman.control import Control, choices_under, competing_moves
 from sim.pacman.episodes import Agent
 from sim.pacman.inputs.signals import Signals, emit_meals, emit_start, is_directed, new_signals
 from sim.pacman.state import Game
@@ -47,7 +46,7 @@ class NetworkPolicy(NamedTuple):
         accumulate(self.network, self.signals, self.network.biases, self.lasting_sums)
 
     def choose(self, world: World, game: Game) -> int:
-        moves = self.choices[world.maze.spots[game.pacman.position].exits, game.pacman.heading]
+        moves = competing_moves(self.choices, world, game)
         if COUNT[moves] == 1:
             return MEMBERS[moves, 0]
         _sense(self, world, game)
@@ -109,15 +108,12 @@ def new_policy(batch: GenomeBatch, encoder: Any, control: Control, world: World)
     network = new_network(encoder.size, int(batch.neurons.max()))
     positions = len(world.maze.spots)
     room = len(network.biases)
-    choices = [
-        [_competing(control, encoder, exits, heading) for heading in range(STILL + 1)] for exits in range(ANY + 1)
-    ]
     return NetworkPolicy(
         batch=batch,
         encoder=encoder,
         outputs=outputs_of(encoder),
         network=network,
-        choices=np.array(choices, np.uint8),
+        choices=choices_under(control, is_directed(encoder)),
         signals=new_signals(world, encoder),
         lasting_sums=np.zeros(room, np.float32),
         position_sums=np.zeros((positions, room), np.float32),
@@ -125,14 +121,3 @@ def new_policy(batch: GenomeBatch, encoder: Any, control: Control, world: World)
         sums=np.zeros(room, np.float32),
         direction_sums=np.zeros(room, np.float32),
     )
-
-
-def _competing(control: Control, encoder: Any, exits: int, heading: int) -> int:
-    """The mask of the directions that the network chooses among."""
-    if control.enforce_intersections and not must_decide(exits, heading):
-        return 1 << heading
-    if control.moves == "forward":
-        return onward(exits, heading)
-    if control.moves == "legal" or is_directed(encoder):  # a blocked direction has no inputs of its own
-        return exits
-    return ANY

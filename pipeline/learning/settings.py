@@ -1,9 +1,17 @@
 """The settings of the training loop, with those switched off that have no part in a run."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from pipeline.config.schema import Config, Evolution
 from pipeline.parts import part_of
+from sim.chance import Purpose
+from sim.jit import Array
+from sim.mazes.layout import Layout
+from sim.pacman.episodes import draw_episode_seeds
+from sim.pacman.setup import Setup
+from sim.pacman.world import World
 
 _SWITCHED_OFF = {
     "penalize_links": False,
@@ -36,3 +44,21 @@ def loop_settings(config: Config) -> Evolution:
 def is_spent(settings: Evolution, generations: int, ticks: int) -> bool:
     """Whether this much training has used up the budget."""
     return generations >= settings.generations or (settings.ticks is not None and ticks >= settings.ticks)
+
+
+def setup_of(config: Config, layouts: Sequence[Layout]) -> Setup:
+    """A run's game on some mazes, with its encoding and its control."""
+    return Setup(tuple(layouts), config.rules, config.ghosts, config.ai, config.inputs, config.control)
+
+
+def episode_seeds_of(config: Config, world: World, purpose: Purpose, on_each_maze: int, draw: int = 0) -> Array:
+    """So many episodes on each maze. Without ghosts there is no chance, and one on each is enough."""
+    count = world.openings * (on_each_maze if config.ghosts.count else 1)
+    return draw_episode_seeds(world, config.seed, purpose, count, draw)
+
+
+def validation_seeds_of(config: Config, world: World) -> Array:
+    """A run's validation episodes, which are the same for every learner with that seed."""
+    return episode_seeds_of(
+        config, world, Purpose.VALIDATION, -(-config.evolution.validation_episodes // world.openings)
+    )

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from msgspec.structs import asdict
 
 from pipeline.config.schema import Config
-from pipeline.learning.champion import Champion, wiring
-from pipeline.learning.evaluator import EvaluationWorker, Evaluator
+from pipeline.learning.champion import Champion, new_champion
+from pipeline.learning.evaluator import Evaluator, check_batch_size
 from pipeline.learning.fitness import FitnessFunction, UserFitness
 from pipeline.learning.genes import GenomeBatch, batch_of
 from pipeline.learning.method import NEW, Method, checked_method
 from pipeline.learning.policy import outputs_of
-from pipeline.learning.settings import is_spent, loop_settings
+from pipeline.learning.settings import episode_seeds_of, is_spent, loop_settings, setup_of, validation_seeds_of
 from pipeline.learning.state import TrainingState
 from pipeline.parts import part_of
 from pipeline.results.tables import Episode, Generation, episode_rows
@@ -22,15 +21,11 @@ from sim.chance import Purpose, draw_seeds
 from sim.errors import InputError
 from sim.jit import Array
 from sim.mazes.layout import Layout
-from sim.pacman.episodes import Outcomes, draw_episode_seeds
-from sim.pacman.inputs import build_encoder
-from sim.pacman.inputs.options import Encoding, frame_of
+from sim.pacman.episodes import Outcomes
+from sim.pacman.inputs.options import frame_of
 from sim.pacman.world import build_world
 
-# Each of these keeps memory to a few GB.
-MAX_LINKS = 50_000_000
-MAX_TICKS = 2_000_000_000
-MAX_LOGGED = 2_000_000
+MAX_LOGGED = 2_000_000  # training episodes, which keeps memory to a few GB
 
 HEAT = 8  # a challenger first plays 1 in this many of the validation episodes
 ESTIMATE_STRIDE = 10  # generations between challenges by a method's estimate, which moves slowly
@@ -53,12 +48,11 @@ class Trainer:
         self.world = build_world(layouts, config.rules, config.ghosts)
         self.frame = frame_of(self.world)
         self.has_chance = config.ghosts.count > 0
-        self.evaluator = Evaluator(self._new_worker, threads)
+        self.evaluator = Evaluator(setup_of(config, layouts), threads)
         encoder = self.evaluator.workers[0].encoder
         self.inputs, self.outputs = int(encoder.size), outputs_of(encoder)
         self.fitness_function = FitnessFunction(self.settings, self.world.openings, self.has_chance, fitness)
-        on_each_maze = -(-self.settings.validation_episodes // self.world.openings)
-        self.validation_seeds = self._episode_seeds(Purpose.VALIDATION, on_each_maze)
+        self.validation_seeds = validation_seeds_of(config, self.world)
         self.generations: list[Generation] = []
         self.training: list[Episode] = []
         self.validation: list[Episode] = []  # the champion's
@@ -87,7 +81,7 @@ class Trainer:
         """Make a generation, play it, and log it."""
         started, generation = time.process_time(), len(self.generations)
         batch = self._next_batch(generation)
-        episode_seeds = self._episode_seeds(Purpose.TRAIN, self.settings.replicates, generation)
+        episode_seeds = episode_seeds_of(self.config, self.world, Purpose.TRAIN, self.settings.replicates, generation)
         outcomes, ticks = self._play(batch, episode_seeds)
         scores = self.fitness_function.scores(outcomes, self.settings.scoring_method)
         raw_fitness = self.fitness_function.raw_fitness(batch, outcomes, scores, self._seed(Purpose.TRAIN, generation))
@@ -184,40 +178,22 @@ class Trainer:
         seed = self._seed(Purpose.VALIDATION, generation)
         fitness = float(self.fitness_function.raw_fitness(challenger, outcomes, scores, seed)[0])
         if fitness > self.champion_fitness:
-            self.champion, self.champion_fitness = self._as_champion(challenger.genes, generation), fitness
+            self.champion = new_champion(self.config, self.frame, generation, challenger.genes)
+            self.champion_fitness = fitness
             self.validation = episode_rows(self.world, "validation", generation, episode_seeds, outcomes)
         return ticks + int(outcomes.status["tick"].sum())
 
-    def _as_champion(self, genes: Array, generation: int) -> Champion:
-        config = self.config
-        own = {name: value for name, value in asdict(config.ai).items() if name not in Encoding.__struct_fields__}
-        return Champion(config.ai.name, config.inputs, self.frame, config.control, generation, *wiring(genes), own)
-
     def _check_size(self) -> None:
-        settings, rules = self.settings, self.world.rules
+        settings = self.settings
         links = self.method_class.starting_links(self.config, self.inputs, self.outputs)
-        episodes = len(self._episode_seeds(Purpose.TRAIN, settings.replicates))
+        episodes = len(episode_seeds_of(self.config, self.world, Purpose.TRAIN, settings.replicates))
         played = max(settings.population * episodes, len(self.validation_seeds))
-        sizes = {
-            "links in a generation": (settings.population * links, MAX_LINKS),
-            "ticks that a generation may last": (played * int(rules.max_ticks) * int(rules.levels), MAX_TICKS),
-            "training episodes to log": (settings.generations * episodes, MAX_LOGGED),
-        }
-        for what, (size, most) in sizes.items():
-            if size > most:
-                raise InputError(f"these settings make {size:,} {what}; the limit is {most:,}.")
+        check_batch_size(self.world, settings.population * links, played)
+        if (logged := settings.generations * episodes) > MAX_LOGGED:
+            raise InputError(f"these settings make {logged:,} training episodes to log; the limit is {MAX_LOGGED:,}.")
 
     def _new_method(self, seed: int, state: Any = None) -> Method:
         return self.method_class(self.config, self.inputs, self.outputs, seed, state)
-
-    def _new_worker(self) -> EvaluationWorker:
-        config = self.config
-        world = build_world(self.layouts, config.rules, config.ghosts)  # a ghost brain may have notes of its own
-        return EvaluationWorker(world, build_encoder(config.ai, world, config.inputs, self.frame), config.control)
-
-    def _episode_seeds(self, purpose: Purpose, on_each_maze: int, draw: int = 0) -> Array:
-        count = self.world.openings * (on_each_maze if self.has_chance else 1)
-        return draw_episode_seeds(self.world, self.config.seed, purpose, count, draw)
 
     def _breeding_seed(self, generation: int) -> int:
         return int(draw_seeds(self.config.seed, Purpose.BREEDING, 1, generation)[0])

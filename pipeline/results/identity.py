@@ -9,13 +9,14 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from pipeline.config.schema import Config, MazeChoice
-from pipeline.references import is_reference, short_name
+from pipeline.config.schema import Config, MazeChoice, as_plain_data
 from pipeline.results.neutral import as_stored, neutral_values
 from pipeline.results.store import Unit
 from sim.errors import InputError
 from sim.parts import Part
+from sim.references import is_reference, short_name
 
 # These name a file, whose content counts instead, or a preset, whose settings do.
 LABEL_KEYS = ("maze.path", "test_maze.path", "agent.run", "evolution.fitness", "experiment")
@@ -32,8 +33,17 @@ class Run:
     logs: tuple[str, ...] = ()  # the Parquet files that it writes
     unit: Unit = "episode"  # what one independent observation of its set-up is
     idle: Collection[str] = ()  # keys and groups among the settings that another setting switches off
-    champion: Any = None  # a stored one, if the agent loads one
+    champion: Any = None  # a stored one, if the agent loads one; before `with_seed`, perhaps a dict of them by seed
     code: dict[str, Any] = dataclasses.field(default_factory=dict)  # the snapshots of users' code, by role
+
+    def with_seed(self, seed: int) -> "Run":
+        """The run of this set-up that has a seed."""
+        champion = self.champion
+        if isinstance(champion, dict):
+            if seed not in champion:
+                raise InputError(f"{self.config.agent.run} names nothing for seed {seed}, only for {sorted(champion)}.")
+            champion = champion[seed]
+        return dataclasses.replace(self, config=replace(self.config, seed=seed), champion=champion)
 
     @cached_property
     def setup(self) -> str:
@@ -86,7 +96,7 @@ def effective_settings(config: Config, ignored: Collection[str]) -> dict[str, An
     A group's name stands under the group's own key.
     """
     settings: dict[str, Any] = {}
-    for group, values in msgspec.to_builtins(config).items():
+    for group, values in as_plain_data(config).items():
         if isinstance(values, dict):
             values = values.pop("arguments", {}) | values
             settings |= {group if key == "name" else f"{group}.{key}": value for key, value in values.items()}

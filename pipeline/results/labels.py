@@ -13,6 +13,7 @@ from pipeline.config.schema import BASE_RULES, GROUPS, base_rules
 from pipeline.parts import KINDS
 from pipeline.results.identity import digest
 from sim.conf import options_of, rule_books
+from sim.references import is_reference
 
 MAZE_GROUPS = ("maze", "test_maze")
 GAME_GROUPS = (*MAZE_GROUPS, "ghosts", "rules", "referee")  # all else is about the players
@@ -128,6 +129,7 @@ def game_differences(runs: Iterable[tuple[Settings, Mapping[str, Any]]]) -> list
     for group in MAZE_GROUPS if has_test_maze else ["maze"]:
         for game, name in zip(games, told_apart([game[group] for game in games])):
             game[group] = name
+    _name_users_ghosts(games)
     games = completed(games)
     keys = sorted({key for game in games for key in game}, key=lambda key: ("." in key, key))
     telling = [key for key in keys if _is_telling(key, games)]
@@ -149,6 +151,18 @@ def _game(settings: Settings, sources: Mapping[str, Any], has_test_maze: bool) -
         if settings["maze"] == "random":  # test_maze=random draws other mazes than maze=random does
             game["test_maze"] = game["maze"]._replace(name="random (not held out)")
     return game
+
+
+def _name_users_ghosts(games: Sequence[dict[str, Any]]) -> None:
+    """Show the digest of a user's ghosts only where their name and settings do not tell them from others."""
+    namesakes = defaultdict(list)
+    for game in games:
+        if is_reference(game.get("ghosts")):
+            source = game.pop("ghosts.version", None)
+            namesakes[as_typed({key: game[key] for key in game if group_of(key) == "ghosts"})].append((game, source))
+    for alike in namesakes.values():
+        for (game, _), name in zip(alike, told_apart([Namesake(game["ghosts"], source) for game, source in alike])):
+            game["ghosts"] = name
 
 
 def _is_telling(key: str, games: Sequence[Settings]) -> bool:

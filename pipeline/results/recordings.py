@@ -5,16 +5,19 @@ from typing import Any
 
 import msgspec
 import pyarrow.compute as pc
+from msgspec.structs import replace
 
 from pipeline.config.schema import typed_rules
 from pipeline.results import store
 from pipeline.results.tables import EPISODES, MATCHES
 from sim.capture.field import CaptureRules
+from sim.compiler.program import Program
 from sim.errors import InputError
 from sim.mazes.layout import Layout
 from sim.mazes.survey import Flaw, survey
-from sim.pacman.world import GHOSTS, World, build_world
+from sim.pacman.world import GHOSTS, Ghosts, Rules, World, build_world
 from sim.parts import checked_options
+from sim.references import is_reference
 
 Row = dict[str, Any]
 
@@ -74,8 +77,22 @@ class Recording:
 
     def world(self, phase: str) -> World:
         """The world that the episodes of a phase were played in."""
-        rules = typed_rules("pacman", self.group("rules"))
-        return build_world(self.layouts(phase), rules, checked_options(GHOSTS, self.group("ghosts"), "ghosts"))
+        return build_world(self.layouts(phase), self.rules(), self.ghosts())
+
+    def rules(self) -> Rules:
+        """The rules that the episodes were played under."""
+        return typed_rules("pacman", self.group("rules"))
+
+    def ghosts(self) -> Ghosts:
+        """The settings of the ghosts, with the stored program of a user's."""
+        ghosts = checked_options(GHOSTS, self.group("ghosts"), "ghosts")
+        if not is_reference(ghosts.name):
+            return ghosts
+        path = self.folder / store.GHOSTS_FILE
+        try:
+            return replace(ghosts, program=msgspec.json.decode(path.read_bytes(), type=Program))
+        except msgspec.DecodeError as error:
+            raise InputError(f"{path} is damaged: {error}.") from None
 
     def capture_rules(self) -> CaptureRules:
         """The rules that the matches were played under."""

@@ -46,16 +46,16 @@ class Episode(NamedTuple):
 
 
 class Generation(NamedTuple):
-    """A row of generations.parquet."""
+    """A row of generations.parquet. For a user's learner, it is a point of its curve, and lacks what may be None."""
 
     generation: int
-    best_score: float
-    mean_score: float
-    best_fitness: float
+    best_score: float | None
+    mean_score: float | None
+    best_fitness: float | None
     champion_score: float
-    species: int
-    links: int
-    neurons: int
+    species: int | None
+    links: int | None
+    neurons: int | None
     ticks: int
     cpu_seconds: float
 

@@ -3,14 +3,15 @@
 import sys
 from collections.abc import Sequence
 
-import msgspec
 from msgspec.structs import replace
 
 from pipeline.config.compose import Written
-from pipeline.config.schema import Config
+from pipeline.config.schema import Config, as_plain_data
 from pipeline.games import identify
+from pipeline.parts import COMPILED
 from pipeline.results.identity import Run
 from sim.parts import PartOptions
+from sim.references import is_reference
 
 NOT_IN_PLAY = ("agent", "episodes", "launcher", "watch", "answer_seconds")
 
@@ -37,9 +38,11 @@ def _affects(key: str, run: Run) -> bool:
     """Whether a key, or a whole group, makes a difference to a run."""
     group, *rest = key.split(".")
     name = rest[0] if rest else "name"
-    values = msgspec.to_builtins(getattr(run.config, group))
+    values = as_plain_data(run.config).get(group)
     if group == "answer_seconds":
-        return bool(run.code.keys() & {"agent", "fitness"})
+        return bool(run.code.keys() & {"agent", "fitness"}) or any(
+            is_reference(run.settings.get(each)) for each in COMPILED
+        )
     if not isinstance(values, dict):  # such as `out` and `seed`
         return True
     if group == "launcher":

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import Any
@@ -44,10 +45,12 @@ def _pooled(runs: Sequence[Run], command: str, cores: int, show: Show) -> Genera
     from pebble import ProcessPool  # unlike the standard pool, it outlives a killed worker
 
     workers = min(cores, len(runs))
-    shares = multiprocessing.RawArray("d", len(runs))
+    # A fork has the kernels already, and needs no `if __name__ == "__main__"` in a user's script.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+    shares = context.RawArray("d", len(runs))
     waiting = list(enumerate(runs))[::-1]
     active: dict[Future[None], int] = {}
-    pool = ProcessPool(workers, initializer=_start_worker, initargs=[shares])
+    pool = ProcessPool(workers, initializer=_start_worker, initargs=[shares], context=context)
     ended = 0
     try:
         while waiting or active:

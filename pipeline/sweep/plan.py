@@ -1,6 +1,5 @@
 """Which runs a sweep needs, and a trial of each kind before any starts."""
 
-import dataclasses
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -49,7 +48,7 @@ class Planner:
         setups = {key: with_code(run, self.snapshots) for key, run in self.setups.items()}
         runs: dict[Path, Run] = {}
         for config, key in self.asked:
-            run = dataclasses.replace(setups[key], config=config)
+            run = setups[key].with_seed(config.seed)
             runs.setdefault(run.folder, run)
         pending = [run for folder, run in runs.items() if not is_finished(folder)]
         return Plan(list(runs.values()), pending, len(self.asked) - len(runs))

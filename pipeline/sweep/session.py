@@ -17,6 +17,7 @@ from pipeline.config.launcher import Launcher
 from pipeline.config.schema import Config
 from pipeline.games import game_module
 from pipeline.games.execution import Ending
+from pipeline.parts import part_of
 from pipeline.results import store
 from pipeline.results.identity import Run
 from pipeline.results.labels import counted
@@ -52,8 +53,8 @@ class CompileNotice(event.Listener):
         pass
 
 
-def run_sweep(configs: Sequence[Config], command: str, written: Written | None = None) -> int:
-    """Play what is missing, and return how many runs failed. `written` has the settings that the user wrote."""
+def run_sweep(configs: Sequence[Config], command: str, written: Written | None = None, shows_bar: bool = True) -> Tally:
+    """Play what is missing, and tell how that went. `written` has the settings that the user wrote."""
     started = time.perf_counter()
     launcher = _only_launcher(configs)
     with Snapshots() as snapshots:
@@ -67,7 +68,9 @@ def run_sweep(configs: Sequence[Config], command: str, written: Written | None =
             _check_writable(out)
         _name_damaged(plan.pending)
         print(_announcement(plan, launcher), flush=True)
-        runs, played, failures = _play(planner, plan, lambda runs: _endings(runs, command, launcher, watcher))
+        runs, played, failures = _play(
+            planner, plan, lambda runs: _endings(runs, command, launcher, watcher, shows_bar)
+        )
         _name_rewritten(runs)
     rank_teams(runs)
     skipped = len(runs) - played - len(failures)
@@ -77,7 +80,7 @@ def run_sweep(configs: Sequence[Config], command: str, written: Written | None =
         print("These runs failed. The same command tries them again:", *failures, sep="\n", file=sys.stderr)
     if watcher:
         watcher.linger()
-    return len(failures)
+    return Tally(runs, played, failures)
 
 
 def _play(planner: Planner, plan: Plan, launch: Callable[[list[Run]], Iterator[Ending]]) -> Tally:
@@ -117,12 +120,19 @@ def _only_launcher(configs: Sequence[Config]) -> Launcher:
     )
 
 
-def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any) -> Iterator[Ending]:
-    """Play the runs behind a progress bar, which shows only on a terminal."""
+def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any, shows_bar: bool) -> Iterator[Ending]:
+    """Play the runs behind a progress bar, which shows only on a terminal or in a notebook."""
     if not runs:
         return
+    is_hidden = not (shows_bar and (sys.stderr.isatty() or "ipykernel" in sys.modules))
     with tqdm(
-        desc=f"0/{len(runs)} runs", total=len(runs), bar_format=BAR, disable=None, leave=False, smoothing=0, miniters=0
+        desc=f"0/{len(runs)} runs",
+        total=len(runs),
+        bar_format=BAR,
+        disable=is_hidden,
+        leave=False,
+        smoothing=0,
+        miniters=0,
     ) as bar:
 
         def show(done: float) -> None:
@@ -145,7 +155,8 @@ def _endings(runs: Sequence[Run], command: str, launcher: Launcher, watcher: Any
 def _watcher(plan: Plan) -> Any:
     """The live monitor's hook for the plan's only run."""
     run = plan.runs[0]
-    if len(plan.runs) > 1 or store.GENERATIONS_FILE not in run.logs or run.config.launcher.name != "local":
+    has_monitor = store.GENERATIONS_FILE in run.logs and part_of(run.config, "agent").method
+    if len(plan.runs) > 1 or not has_monitor or run.config.launcher.name != "local":
         raise InputError("watch=true shows a single run of an agent that trains a network, on this machine.")
     if not plan.pending:
         print("watch=true has nothing to show, since the run is finished.", file=sys.stderr)

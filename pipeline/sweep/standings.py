@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from pipeline.references import UserOptions
 from pipeline.results import store
 from pipeline.results.identity import Run
 from pipeline.results.labels import counted
 from pipeline.results.ranking import ROLES, Pairing, as_csv, standings
 from sim.errors import warn
+from sim.references import UserOptions
 
 
 def rank_teams(runs: Sequence[Run]) -> None:

@@ -1,20 +1,24 @@
 """The read-only view of a game that a user's agent gets. docs/extending.md describes it."""
 
 import random
-from functools import cached_property
-from typing import NamedTuple
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
-from sim.actions import MOVE_NAMES, STILL
-from sim.jit import Array
-from sim.mazes.distances import FAR, food_distances, food_positions, position_distances
-from sim.mazes.layout import Point
+import numpy as np
+
+from sim.actions import MOVE_NAMES
+from sim.jit import Array, allocating_kernel
+from sim.jit.box import boxed, direct
+from sim.mazes.distances import breadth_first, food_distances, food_positions, nearest_food, position_distances
+from sim.mazes.layout import TILE, Point
+from sim.pacman.driver import Driver
 from sim.pacman.rules import lives_left
-from sim.pacman.state import Game, Mode
-from sim.pacman.world import World
+from sim.pacman.state import MODE_NAMES, PACMAN, STATUS
 
-_MODES = tuple(mode.name.lower() for mode in Mode)
+_HEADINGS = (*MOVE_NAMES, None)
 # The names of the moves in each bit mask of directions.
 _EXITS = tuple(tuple(move for way, move in enumerate(MOVE_NAMES) if exits >> way & 1) for exits in range(16))
+_STREAM_BYTES = STATUS["random"].itemsize  # with which a game's memory begins
 
 
 class Ghost(NamedTuple):
@@ -25,44 +29,82 @@ class Ghost(NamedTuple):
     heading: str
 
 
-class MazeView:
-    """The tables of a maze in the forms that Python reads fastest. Distances are built when first asked for."""
+class Tables:
+    """A driver's maze, and a copy of its game without the random stream, in the forms that Python reads fastest."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
-        spots = world.maze.spots
+    def __init__(self, driver: Driver, observes: bool) -> None:
+        self.world = driver.world
+        self.observed = (driver.inputs, driver.mask) if observes else None
+        self.game = self.world.new_game()
+        self._copy, self._original = (each.memory[_STREAM_BYTES:].data for each in (self.game, driver.game))
+        # A memoryview gives Python's own numbers, several times as fast as a record does.
+        status = self.game.memory[: STATUS.itemsize].view(STATUS)
+        pacman = self.game.memory[STATUS.itemsize :][: PACMAN.itemsize].view(PACMAN)
+        self.board, self.position, self.heading = status["board"].data, pacman["position"].data, pacman["heading"].data
+        self.ghosts = [self.game.ghosts[name].data for name in ("position", "mode", "heading")]
+
+        spots = self.world.maze.spots
         self.points: list[Point] = spots[["x", "y"]].tolist()
-        self.exits = spots["exits"].tolist()
-        self.next = spots["next"].tolist()
-        self.local = spots["local"].tolist()
+        self.exits = [_EXITS[exits] for exits in spots["exits"].tolist()]
+        self.next = {
+            move: [self.points[at] for at in ahead] for move, ahead in zip(MOVE_NAMES, spots["next"].T.tolist())
+        }
         self.numbers = [
-            {self.points[at]: at for at in range(board.first, board.first + board.positions)}
-            for board in world.maze.boards
+            _ByPoint((self.points[at], at) for at in range(board.first, board.first + board.positions))
+            for board in self.world.maze.boards
         ]
-        self.foods = food_positions(world.maze)
+        self.foods = food_positions(self.world.maze)
+        self.ghost = cache(lambda at, mode, heading: Ghost(self.points[at], MODE_NAMES[mode], MOVE_NAMES[heading]))
+        # Kernels must be loaded before a module of the user's can take the name of one of paclab's.
+        breadth_first(np.zeros((1, 4), np.uint32), np.arange(1), np.arange(2))
+        self.food_distance = direct(_food_distance, boxed((np.zeros((1, 1), np.int16), self.game.food)), 0)
+
+    def show(self) -> None:
+        """Bring the copy of the game up to date."""
+        self._copy[:] = self._original
 
     @cached_property
-    def distances(self) -> memoryview:
-        """The ticks from each position to each other of its maze, as [position, local position]."""
-        return memoryview(position_distances(self.world.maze))  # type: ignore[arg-type]
+    def distances(self) -> list[tuple[dict[Point, Any], dict[Point, int]]]:
+        """For each board, by point: the ticks from there to each other position, and its own place in such a row."""
+        table = position_distances(self.world.maze)
+        local = self.world.maze.spots["local"].tolist()
+        return [
+            (
+                _ByPoint((point, table[at].data) for point, at in numbers.items()),
+                _ByPoint((point, local[at]) for point, at in numbers.items()),
+            )
+            for numbers in self.numbers
+        ]
 
     @cached_property
-    def food_distances(self) -> Array:
-        """The ticks from each position to each dot and pellet of its maze, as [position, food]."""
-        return food_distances(self.world.maze)
+    def food_box(self) -> Any:
+        """What `food_distance` needs: the ticks from each position to each food, and which are left."""
+        return boxed((food_distances(self.world.maze), self.game.food))
+
+
+class _ByPoint(dict[Point, Any]):
+    """Something for each position of one board."""
+
+    def __missing__(self, position: Point) -> Any:
+        raise ValueError(f"{position!r} is not a position in the maze")
+
+
+@allocating_kernel
+def _food_distance(box: Any, position: int) -> int:
+    distances, food = box.contents
+    return nearest_food(distances[position], food, 1, len(food) - 1)
 
 
 class GameView:
     """The game as an agent's `choose` gets it. A position is (x, y) in pixels."""
 
-    __slots__ = ("_game", "_maze", "_pacman", "_random", "_status")
+    __slots__ = ("_game", "_random", "_status", "_tables")
 
-    def __init__(self, maze: MazeView, game: Game, stream: random.Random) -> None:
-        self._maze = maze
-        self._game = game
+    def __init__(self, tables: Tables, stream: random.Random) -> None:
+        self._tables = tables
+        self._game = tables.game
+        self._status = tables.game.status
         self._random = stream
-        self._status = game.status
-        self._pacman = game.pacman
 
     @property
     def random(self) -> random.Random:
@@ -87,7 +129,7 @@ class GameView:
     @property
     def lives(self) -> int:
         """The lives left."""
-        return int(lives_left(self._maze.world, self._game))
+        return int(lives_left(self._tables.world, self._game))
 
     @property
     def blue_ticks(self) -> int:
@@ -95,26 +137,30 @@ class GameView:
         return max(int(self._status["blue_ends"]) - self.tick, 0)
 
     @property
+    def size(self) -> Point:
+        """The maze's width and height in pixels."""
+        board = self._tables.world.maze.boards[self._tables.board[0]]
+        return int(board["width"]) * TILE, int(board["height"]) * TILE
+
+    @property
     def pacman(self) -> Point:
         """Pac-Man's position."""
-        return self._maze.points[self._pacman["position"]]
+        return self._tables.points[self._tables.position[0]]
 
     @property
     def heading(self) -> str | None:
         """The direction of Pac-Man's last step, or None."""
-        heading = self._pacman["heading"]
-        return None if heading == STILL else MOVE_NAMES[heading]
+        return _HEADINGS[self._tables.heading[0]]
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
         """Pac-Man's moves that are not blocked."""
-        return _EXITS[self._maze.exits[self._pacman["position"]]]
+        return self._tables.exits[self._tables.position[0]]
 
     @property
     def ghosts(self) -> tuple[Ghost, ...]:
         """Each ghost's position, mode and heading."""
-        columns = (self._game.ghosts[name].tolist() for name in ("position", "mode", "heading"))
-        return tuple(Ghost(self._maze.points[at], _MODES[mode], MOVE_NAMES[way]) for at, mode, way in zip(*columns))
+        return tuple(map(self._tables.ghost, *self._tables.ghosts))
 
     @property
     def dots(self) -> tuple[Point, ...]:
@@ -126,33 +172,47 @@ class GameView:
         """The positions of the pellets that are left."""
         return self._food(slice(self._pellet_count() + 1))
 
+    @property
+    def observation(self) -> Array:
+        """What the run's environment would show now."""
+        return self._observed()[0].copy()
+
+    @property
+    def action_mask(self) -> Array:
+        """1 for each of up, down, left and right that competes now."""
+        return self._observed()[1].copy()
+
     def moves_at(self, position: Point) -> tuple[str, ...]:
         """The moves that are not blocked at a position."""
-        return _EXITS[self._maze.exits[self._number(position)]]
+        tables = self._tables
+        return tables.exits[tables.numbers[tables.board[0]][position]]
 
     def after(self, position: Point, move: str) -> Point:
         """Where a move from a position leads."""
         if move not in MOVE_NAMES:
             raise ValueError(f"{move!r} is not one of {MOVE_NAMES}")
-        return self._maze.points[self._maze.next[self._number(position)][MOVE_NAMES.index(move)]]
+        tables = self._tables
+        return tables.next[move][tables.numbers[tables.board[0]][position]]
 
     def distance(self, one: Point, other: Point) -> int:
         """The maze distance between two positions, in ticks."""
-        return self._maze.distances[self._number(one), self._maze.local[self._number(other)]]
+        tables = self._tables
+        rows, places = tables.distances[tables.board[0]]
+        return rows[one][places[other]]
 
     def food_distance(self, position: Point) -> int:
         """The maze distance to the nearest dot or pellet, in ticks."""
-        return int(self._maze.food_distances[self._number(position)].min(initial=FAR, where=self._game.food.view(bool)))
+        tables = self._tables
+        return tables.food_distance(tables.food_box, tables.numbers[tables.board[0]][position])
+
+    def _observed(self) -> tuple[Array, Array]:
+        if not self._tables.observed:
+            raise ValueError("paclab did not see that your agent reads this. Give its class `observes = True`")
+        return self._tables.observed
 
     def _pellet_count(self) -> int:
-        return int(self._maze.world.maze.boards["pellets"][self._status["board"]])
+        return int(self._tables.world.maze.boards["pellets"][self._tables.board[0]])
 
     def _food(self, part: slice) -> tuple[Point, ...]:
-        left = self._maze.foods[self._status["board"], part][self._game.food[part].view(bool)]
-        return tuple(map(self._maze.points.__getitem__, left.tolist()))
-
-    def _number(self, position: Point) -> int:
-        try:
-            return self._maze.numbers[self._status["board"]][position]
-        except KeyError:
-            raise ValueError(f"{position!r} is not a position in the maze") from None
+        left = self._tables.foods[self._tables.board[0], part][self._game.food[part].view(bool)]
+        return tuple(map(self._tables.points.__getitem__, left.tolist()))

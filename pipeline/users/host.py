@@ -29,8 +29,8 @@ from pipeline.users.snapshots import Snapshot
 
 DONE = 77  # the exit code of a fork that has done its work, and not met an os._exit of the user's
 SLOW_LOAD_SECONDS = 0.2
-PULSE_BYTES = 16  # two numbers: the calls so far, and the id of the process that makes them
-CALLS, PROCESS_ID = 0, 1  # their places in the pulse
+PULSE_BYTES = 24  # three numbers: the calls so far, the id of the process that makes them, and training's progress
+CALLS, PROCESS_ID, MILLIONTHS = range(3)  # their places in the pulse
 MAX_MESSAGE = 1000  # characters
 MAX_TRACEBACK = 20_000  # characters
 

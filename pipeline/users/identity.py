@@ -3,9 +3,9 @@
 import dataclasses
 
 from pipeline.parts import PLAYERS
-from pipeline.references import UserOptions
 from pipeline.results.identity import Run
 from pipeline.users.snapshots import Snapshots
+from sim.references import UserOptions
 
 
 def with_code(run: Run, snapshots: Snapshots) -> Run:

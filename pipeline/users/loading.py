@@ -3,6 +3,7 @@
 import hashlib
 import os
 import random
+import re
 import sys
 import traceback
 from collections.abc import Sequence
@@ -96,7 +97,8 @@ class Loader:
 
     def blame(self, error: BaseException) -> str:
         """One line that points at the last of the user's own lines that led to an error."""
-        if isinstance(error, InputError) and str(error).startswith(str(self.snapshot.file)):
+        is_located = str(error).startswith(str(self.snapshot.file)) or re.match(r"[^:]+\.py, line \d+: ", str(error))
+        if isinstance(error, InputError) and is_located:
             return str(error)
         places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
         text = str(error)
@@ -104,7 +106,8 @@ class Loader:
             places.append((error.filename, error.lineno))
             text = error.msg
         own = [f"{file}, line {line}" for file, line in places if Path(file) in self.overlay.copies]
-        return f"{own[-1] if own else self.snapshot.file}: {type(error).__name__}: {text}"
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "  # paclab's own speak for themselves
+        return f"{own[-1] if own else self.snapshot.file}: {kind}{text}"
 
 
 def own_seed(game_seed: int) -> int:

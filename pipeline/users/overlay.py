@@ -37,6 +37,7 @@ class Overlay:
         self.copies = {path.resolve(): copy for path, copy in snapshot.copies.items()} | snapshot.copies
         self.originals = {copy.path: path for path, copy in snapshot.copies.items()}
         self.logged = snapshot.usage.read()
+        self.free = [snapshot.store, snapshot.usage.log.parent]  # the folders in which no file counts
         self.unplanned: list[Path] = []  # what makes the snapshot wrong
         self.created: set[Path] = set()  # by the code, since it was loaded; it reads these as they are
         self.served: set[Path] = set()  # the copies that it has opened
@@ -58,8 +59,7 @@ class Overlay:
         """Whether a path is the user's, and not the system's, a library's or paclab's."""
         if path in self.copies:
             return True
-        is_ours = path.is_relative_to(self.snapshot.store) or path.is_relative_to(self.snapshot.usage.log.parent)
-        if is_ours or is_library(path, self.snapshot.folder):
+        if any(map(path.is_relative_to, self.free)) or is_library(path, self.snapshot.folder):
             return False
         return self._is_near(path) or path.suffix == ".py" or not is_system(path)
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import selectors
 import signal
 import struct
 import subprocess
@@ -10,7 +11,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any
@@ -18,12 +19,14 @@ from typing import Any
 import msgspec
 from tqdm import tqdm
 
-from pipeline.references import short_name
-from pipeline.users.host import PULSE_BYTES, Reply, Start
+from pipeline.users.host import PULSE_BYTES, Reply, Request, Start
 from pipeline.users.snapshots import Snapshot
 from sim.errors import InputError
+from sim.references import short_name
 
+START_SECONDS = 3  # for the service to be set up, after which the user is told
 NOTICE_SECONDS = 10  # without an answer, after which the user is told
+CALLS_AT_A_TIME = 32  # few enough that the pipe always has room for them
 EXIT_SECONDS = 5  # for the code's exit handlers
 STACK_POLLS = 20  # looks for the stack that the code was asked to write
 STACK_POLL_SECONDS = 0.05
@@ -55,6 +58,8 @@ class Host:
             env=os.environ | {"PYTHONHASHSEED": "0"},  # so that code which loops over a set of strings repeats
             start_new_session=True,
         )
+        self.replies = selectors.PollSelector()  # `pipe.poll` would make a new one each time
+        self.replies.register(self.pipe, selectors.EVENT_READ)
         theirs.close()
         os.close(watched)
 
@@ -80,6 +85,8 @@ class UserProcess:
         self.host: Host | None = None
         self.is_in_round = False
         self.has_told = False
+        self.environment: dict[str, str] = {}  # for any variable that the user has not set
+        self.progress: Callable[[float], None] | None = None  # while the code trains, when silence is no sign of a hang
 
     def __enter__(self) -> "UserProcess":
         return self
@@ -91,15 +98,36 @@ class UserProcess:
 
     def ask(self, method: str | None, *arguments: Any, seconds: float | None, is_last: bool = False) -> Any:
         """Call a method of the service, allowing the user's code that many seconds for each of its answers."""
+        return self.ask_each(method, [arguments], seconds, is_last)[0]
+
+    def ask_each(self, method: str | None, calls: Sequence[Any], seconds: float | None, is_last: bool) -> list[Any]:
+        """As `ask`, with each of some tuples of arguments. They must be small, since several are sent at a time."""
+        values = []
+        for first in range(0, len(calls), CALLS_AT_A_TIME):
+            part = calls[first : first + CALLS_AT_A_TIME]
+            values += map(self._value, self._replies([(method, each, is_last) for each in part], seconds))
+        return values
+
+    def _replies(self, requests: list[Request], seconds: float | None) -> list[Reply]:
+        """The replies to some requests, up to the first that is no value."""
+        replies: list[Reply] = []
         try:
             host = self.host or self._start()
-            host.pipe.send((method, arguments, is_last))
-            self.is_in_round = not is_last
-            self._wait(host, seconds)
-            reply = msgspec.msgpack.decode(host.pipe.recv_bytes(), type=Reply)
+            for request in requests:
+                host.pipe.send(request)
+            self.is_in_round = not requests[-1][2]
+            while len(replies) < len(requests):
+                self._wait(host, seconds)
+                replies.append(msgspec.msgpack.decode(host.pipe.recv_bytes(), type=Reply))
+                if replies[-1].kind != "value" and len(replies) < len(requests):
+                    self._stop()  # the rest are not waited for
+                    break
         except (EOFError, ConnectionError, msgspec.DecodeError):
             self._stop()
             raise CodeFailed(f"{self.snapshot.file}: its process ended") from None
+        return replies
+
+    def _value(self, reply: Reply) -> Any:
         if reply.kind == "error":
             error = CodeFailed(reply.value)
             error.add_note(reply.traceback)
@@ -127,7 +155,10 @@ class UserProcess:
         self.host = idle.pop() if idle else Host()
         self.pulse = tempfile.NamedTemporaryFile(prefix="paclab-", buffering=0)  # noqa: SIM115  (`_stop` closes it)
         self.pulse.write(bytes(PULSE_BYTES))
-        self.host.pipe.send(Start(self.service, self.arguments, self.snapshot, dict(os.environ), Path(self.pulse.name)))
+        environment = self.environment | dict(os.environ)
+        self.host.pipe.send(Start(self.service, self.arguments, self.snapshot, environment, Path(self.pulse.name)))
+        if not self.host.replies.select(START_SECONDS):
+            tqdm.write(f"Getting the engine ready for {self._name}. It compiles only the first time.", sys.stderr)
         self.host.pipe.recv_bytes()
         return self.host
 
@@ -139,10 +170,12 @@ class UserProcess:
         step = min(seconds or 1, 1) / 4
         calls = None
         silence = 0.0
-        while not host.pipe.poll(step):
+        while not host.replies.select(step):
             before = calls
-            calls, _ = self._pulse()
-            if before in (None, calls):
+            calls, _, millionths = self._pulse()
+            if self.progress:
+                self.progress(millionths / 1e6)
+            elif before in (None, calls):
                 silence += step
             else:
                 silence = 0.0
@@ -154,15 +187,15 @@ class UserProcess:
                 self.has_told = True
                 tqdm.write(f"{self._name} has not answered for {silence:.0f} s. It is at {self._place()}.", sys.stderr)
 
-    def _pulse(self) -> tuple[int, int]:
-        """The code's calls so far, and the id of the process that makes them."""
-        return struct.unpack("qq", os.pread(self.pulse.fileno(), PULSE_BYTES, 0))
+    def _pulse(self) -> tuple[int, ...]:
+        """The three numbers of the pulse."""
+        return struct.unpack("qqq", os.pread(self.pulse.fileno(), PULSE_BYTES, 0))
 
     def _place(self) -> str:
         """The user's own line that the code is on."""
         self.pulse.truncate(PULSE_BYTES)
         with contextlib.suppress(ProcessLookupError):
-            _, process_id = self._pulse()
+            _, process_id, _ = self._pulse()
             if process_id:
                 os.kill(process_id, signal.SIGUSR1)
         own = {str(path).encode("ascii", "backslashreplace").decode(): path for path in self.snapshot.copies}

@@ -14,7 +14,6 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pipeline.references import UserOptions, file_of
 from pipeline.users.dependencies import (
     Usage,
     Use,
@@ -27,6 +26,7 @@ from pipeline.users.dependencies import (
     names_inside,
 )
 from sim.errors import InputError
+from sim.references import SEED, UserOptions, file_of, paths_by_seed
 
 MAX_FILES = 10_000  # of one snapshot
 COPIED_BYTES = 500 * 10**6  # of one snapshot; its largest files past that are known by their size and time alone
@@ -198,9 +198,11 @@ class Snapshots(contextlib.ExitStack):
 
 
 def _texts(value: Any) -> Iterator[str]:
-    """The strings in a value, however deep in its lists and dicts."""
+    """The strings in a value, however deep in its lists and dicts. One with ${seed} stands for all that it names."""
     if isinstance(value, str):
         yield value
+        if SEED in value and value != SEED:
+            yield from paths_by_seed(value).values()
     elif isinstance(value, dict):
         yield from _texts(list(value.values()))
     elif isinstance(value, list):

@@ -5,7 +5,6 @@ import os
 from typing import Any
 
 from pipeline.config.schema import Referee
-from pipeline.references import UserOptions
 from pipeline.users.loading import own_seed
 from pipeline.users.match_service import MatchService
 from pipeline.users.match_view import MapTables, Observation
@@ -15,6 +14,7 @@ from sim.actions import ACTION_NAMES
 from sim.capture.driver import MatchDriver
 from sim.capture.matches import side_seed
 from sim.errors import InputError
+from sim.references import UserOptions
 
 VERSION = 2
 Options = UserOptions

@@ -5,7 +5,6 @@ from typing import Any
 
 from pipeline.learning.champion import read_champion
 from pipeline.parts import AGENT
-from pipeline.references import is_reference
 from pipeline.results import store
 from pipeline.results.ranking import verdict
 from pipeline.results.recordings import Recording, Row
@@ -17,6 +16,7 @@ from sim.capture.field import build_field
 from sim.capture.maps import parse_map
 from sim.errors import InputError
 from sim.parts import find_part
+from sim.references import is_reference
 from sim.settings import checked
 
 

@@ -30,7 +30,8 @@ class Watcher:
             self._open(trainer)
         if (time.monotonic() >= self.due or trainer.done) and self.process.is_alive():
             self.due = time.monotonic() + REPORT_SECONDS
-            curve = [(row.best_score, row.mean_score, row.champion_score) for row in trainer.generations[self.sent :]]
+            rows = trainer.generations[self.sent :]
+            curve = [(row.best_score or 0.0, row.mean_score or 0.0, row.champion_score) for row in rows]
             self.updates.put(Update(curve, trainer.method.species_sizes, trainer.champion, trainer.done))
             self.sent = len(trainer.generations)
 

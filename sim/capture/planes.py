@@ -8,7 +8,8 @@ from sim.actions import STOP
 from sim.capture.field import Field
 from sim.capture.rules import legal_actions
 from sim.capture.state import PLAYERS, Match
-from sim.jit import Array, allocating_kernel
+from sim.directions import has
+from sim.jit import Array, allocating_kernel, copy_into, rule
 
 
 class Plane(IntEnum):
@@ -27,9 +28,10 @@ class Plane(IntEnum):
 
 
 def new_planes(field: Field) -> Array:
-    """Planes with only the walls filled in, as float32[x, y, plane]."""
-    planes = np.zeros((*field.grid.shape, len(Plane)), np.float32)
+    """The planes that never change, for a viewer of each side, as float32[side, x, y, plane]."""
+    planes = np.zeros((2, *field.grid.shape, len(Plane)), np.float32)
     planes[..., Plane.WALLS] = field.grid < 0
+    planes[field.cells["side"], field.cells["x"], field.cells["y"], Plane.HOME] = 1
     return planes
 
 
@@ -50,14 +52,22 @@ def plane_bounds(field: Field, most_carried: int) -> Array:
 
 
 @allocating_kernel
-def observe_planes(field: Field, view: Match, viewer: int, walls: Array) -> tuple[Array, Array]:
-    """A view as planes, and the mask of the viewer's legal actions. `walls` is from `new_planes`."""
-    planes = walls.copy()
+def observe_planes(field: Field, view: Match, viewer: int, fixed: Array) -> tuple[Array, Array]:
+    """A view as planes, and the mask of the viewer's legal actions. `fixed` is from `new_planes`."""
+    planes, mask = np.empty_like(fixed[0]), np.empty(STOP + 1, np.int8)
+    fill_planes(field, view, viewer, fixed, planes, mask)
+    return planes, mask
+
+
+@rule
+def fill_planes(field: Field, view: Match, viewer: int, fixed: Array, planes: Array, mask: Array) -> None:
+    """As `observe_planes`, into arrays that exist."""
+    copy_into(planes, fixed[viewer % 2])
     for cell in range(len(field.cells)):
-        here = planes[field.cells[cell].x, field.cells[cell].y]
-        here[Plane.HOME] = field.cells[cell].side == viewer % 2
-        here[Plane.DOTS] = view.dots[cell]
-        here[Plane.CAPSULES] = view.capsules[cell]
+        if view.dots[cell] | view.capsules[cell]:
+            here = planes[field.cells[cell].x, field.cells[cell].y]
+            here[Plane.DOTS] = view.dots[cell]
+            here[Plane.CAPSULES] = view.capsules[cell]
     for index, player in enumerate(view.players):
         is_opponent = index % 2 != viewer % 2
         if is_opponent:
@@ -74,4 +84,5 @@ def observe_planes(field: Field, view: Match, viewer: int, walls: Array) -> tupl
             here[Plane.SCARED] += player.scared
             here[Plane.CARRYING] += player.carrying
     legal = legal_actions(field, view, viewer)
-    return planes, np.array([legal >> action & 1 for action in range(STOP + 1)]).astype(np.int8)
+    for action in range(STOP + 1):
+        mask[action] = has(legal, action)

@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
 from sim.capture.field import Field
-from sim.jit import Array, Record, fields, one_buffer
+from sim.jit import Array, Record, array_in, fields, macro
 
 PLAYERS = 4
 
@@ -38,8 +40,23 @@ class Match(NamedTuple):
     memory: Array  # uint8: the buffer that holds all of the above
 
 
+_PLAYERS_START = STATUS.itemsize  # in `Match.memory`
+_DOTS_START = _PLAYERS_START + PLAYERS * PLAYER.itemsize
+
+
 def new_match(field: Field) -> Match:
     """A blank match, for `start` or `look` to fill."""
-    cells = len(field.cells)
-    status, *rest = one_buffer((STATUS, 1), (PLAYER, PLAYERS), ("u1", cells), ("u1", cells))
-    return Match(status[0], *rest)
+    words = -(-(_DOTS_START + 2 * len(field.cells)) // 8)  # so that matches in a row stay aligned
+    return match_in(np.zeros(8 * words, np.uint8), len(field.cells))
+
+
+@macro
+def match_in(memory: Array, cells: int) -> Match:
+    """The match that lies in a buffer."""
+    return Match(
+        array_in(memory, 0, STATUS, 1)[0],
+        array_in(memory, _PLAYERS_START, PLAYER, PLAYERS),
+        memory[_DOTS_START : _DOTS_START + cells],
+        memory[_DOTS_START + cells : _DOTS_START + 2 * cells],
+        memory,
+    )

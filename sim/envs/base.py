@@ -1,4 +1,4 @@
-"""What both environments share: rendering, copying, and the checks of their arguments."""
+"""What the environments share: rendering, copying, and the checks of their arguments."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -37,8 +37,8 @@ class BaseEnv:
     def _reset_needed(self) -> Exception:
         return gymnasium.error.ResetNeeded(f"No {self._game_is_called} is under way. Call reset() first.")
 
-    def _scene(self) -> tuple[list[Stage], Scene]:
-        """All the stages that the game may use, and its scene as it stands."""
+    def _scene(self, game: int = 0) -> tuple[list[Stage], Scene]:
+        """All the stages that a game may use, and its scene as it stands."""
         raise NotImplementedError
 
     def render(self) -> Any:
@@ -46,24 +46,27 @@ class BaseEnv:
         if self.render_mode is None:
             return None
         self._require_reset()
+        return self._picture(*self._scene())
+
+    def _picture(self, stages: list[Stage], scene: Scene) -> Any:
         from sim.drawing.renderer import Renderer
 
-        stages, scene = self._scene()
+        assert self.render_mode
         self._renderer = self._renderer or Renderer(stages, self.render_mode, self.metadata["render_fps"])
         return self._renderer.render(scene)
 
-    def close(self) -> None:
+    def close(self, **_: Any) -> None:
         """Drop the renderer, and close its window if it has one."""
         if self._renderer:
             self._renderer.close()
         self._renderer = None
 
 
-def whole_number(name: str, value: Any, limit: int | None = None) -> int:
-    """An argument as an `int`, or an error unless it is a Python or NumPy integer from 0 and below `limit`."""
+def whole_number(name: str, value: Any, limit: int | None = None, least: int = 0) -> int:
+    """An argument as an `int`, or an error unless it is a Python or NumPy integer from `least` and below `limit`."""
     number = plain(value)
-    if not isinstance(number, int) or number < 0 or (limit is not None and number >= limit):
-        span = "from 0" if limit is None else f"from 0 to {limit - 1}"
+    if not isinstance(number, int) or number < least or (limit is not None and number >= limit):
+        span = f"from {least}" if limit is None else f"from {least} to {limit - 1}"
         raise InputError(f"{name} must be a whole number {span}, not {value!r}.")
     return int(number)
 

@@ -11,7 +11,7 @@ from pettingzoo import AECEnv
 from sim.actions import STOP
 from sim.capture.driver import MatchDriver
 from sim.capture.driver import Report as MatchReport
-from sim.capture.field import BLUE, RED, CaptureRules, build_field, named_capture_rules
+from sim.capture.field import BLUE, RED, CaptureRules, Field, build_field, named_capture_rules
 from sim.capture.maps import Map, load_map, random_map
 from sim.capture.planes import new_planes, observe_planes, plane_bounds
 from sim.capture.state import PLAYERS
@@ -40,21 +40,16 @@ class CaptureEnv(BaseEnv, AECEnv):
         rules: str | dict[str, Any] = "pacai",
         render_mode: str | None = None,
     ) -> None:
-        if first not in (None, *range(PLAYERS)):
-            raise InputError(f"first must be a player from 0 to 3, or None, not {first!r}.")
         self._set_render_mode(render_mode)
-        self._first = None if first is None else int(first)
-        self._rules = _rules(rules, max_moves)
+        self._first = checked_first(first)
+        self._rules = rules_from(rules, max_moves)
         self._draws_maps = maze == "random"
         self._rng = np.random.default_rng()
         self._use_map(random_map(0) if self._draws_maps else load_map(maze))
         self.possible_agents = [f"player_{index}" for index in range(PLAYERS)]
-        field = self._driver.field
-        # No more can be carried than one side has. A random map's half has fewer dots than cells.
-        most_carried = field.grid.size // 2 if self._draws_maps else np.bincount(field.cells["side"], field.dots).max()
-        planes = gymnasium.spaces.Box(*plane_bounds(field, most_carried))
-        spaces: dict[str, Any] = {"observation": planes, "action_mask": gymnasium.spaces.MultiBinary(STOP + 1)}
-        self.observation_spaces = {agent: gymnasium.spaces.Dict(spaces) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: observation_space(self._driver.field, self._draws_maps) for agent in self.possible_agents
+        }
         self.action_spaces = {agent: gymnasium.spaces.Discrete(STOP + 1) for agent in self.possible_agents}
         self.agents: list[str] = []
 
@@ -122,7 +117,7 @@ class CaptureEnv(BaseEnv, AECEnv):
         self.terminations = dict.fromkeys(self.agents, over and not timed_out)
         self.truncations = dict.fromkeys(self.agents, timed_out)
         red, blue = self._info(RED), self._info(BLUE)
-        self.infos = dict(zip(self.agents, (red, blue, red, blue)))
+        self.infos = dict(zip(self.agents, (red, blue, red.copy(), blue.copy())))
         if self.render_mode == "human":
             self.render()
 
@@ -146,11 +141,27 @@ class CaptureEnv(BaseEnv, AECEnv):
         planes, mask = self._observations[agent]
         return {"observation": planes.copy(), "action_mask": mask.copy()}
 
-    def _scene(self) -> tuple[list[Stage], Scene]:
+    def _scene(self, game: int = 0) -> tuple[list[Stage], Scene]:
         return [self._stage], capture_scene(self._stage, self._driver.field, self._driver.match)
 
 
-def _rules(choice: str | dict[str, Any], max_moves: int | None) -> CaptureRules:
+def checked_first(first: Any) -> int | None:
+    """The player who begins, or None for a coin."""
+    if first not in (None, *range(PLAYERS)):
+        raise InputError(f"first must be a player from 0 to 3, or None, not {first!r}.")
+    return None if first is None else int(first)
+
+
+def observation_space(field: Field, draws_maps: bool) -> gymnasium.spaces.Dict:
+    """The bounds of a player's observations on this map, or on any random one."""
+    # No more can be carried than one side has. A random map's half has fewer dots than cells.
+    most_carried = field.grid.size // 2 if draws_maps else np.bincount(field.cells["side"], field.dots).max()
+    planes = gymnasium.spaces.Box(*plane_bounds(field, most_carried))
+    spaces: dict[str, Any] = {"observation": planes, "action_mask": gymnasium.spaces.MultiBinary(STOP + 1)}
+    return gymnasium.spaces.Dict(spaces)
+
+
+def rules_from(choice: str | dict[str, Any], max_moves: int | None) -> CaptureRules:
     """The rule book that the environment's arguments ask for."""
     changes = {"name": choice} if isinstance(choice, str) else choice
     if max_moves is not None:

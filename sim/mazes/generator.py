@@ -8,9 +8,11 @@ import math
 from itertools import accumulate, product
 
 import numpy as np
+from msgspec.structs import replace
 
 from sim.errors import InputError
 from sim.mazes.layout import DOT, FLOOR, GATE, MAX_SIDE, STEP, TILE, WALL, Layout
+from sim.mazes.survey import survey
 
 VERSION = 1  # raise it whenever a seed gives another maze
 WIDTH, HEIGHT = 29, 32
@@ -65,6 +67,14 @@ def random_maze(seed: int, width: int = WIDTH, height: int = HEIGHT) -> Layout:
         start=((middle - 1) * TILE + STEP, rows[start_row] * TILE),
         pellets=tuple((column * TILE, row * TILE) for row, column in pellets),
     )
+
+
+def with_all_dots(layout: Layout) -> Layout:
+    """A maze with a dot on every tile that Pac-Man can cover. No random maze of its size has as many."""
+    tiles = np.array([list(row) for row in layout.rows])
+    for row, column in np.argwhere(survey(layout).reachable[::2, ::2]):
+        tiles[row : row + 2, column : column + 2] = DOT
+    return replace(layout, rows=tuple(map("".join, tiles)))
 
 
 def _corridor_lines(rng: np.random.Generator, first: int, last: int, widest: int) -> list[int]:

@@ -5,7 +5,7 @@ import hashlib
 import msgspec
 import numpy as np
 
-from sim.jit import Array
+from sim.jit import Array, rule
 
 TILE = 16  # pixels; a sprite is two tiles wide
 STEP = 8  # pixels a tick
@@ -52,3 +52,9 @@ class Layout(msgspec.Struct, frozen=True, omit_defaults=True):
         """Which tiles are one of `kinds`, as bool[row, column]."""
         codes = np.frombuffer("".join(self.rows).encode(), np.uint8).reshape(self.height, self.width)
         return np.isin(codes, list(kinds.encode()))
+
+
+@rule
+def tile_of(pixel: int) -> int:
+    """The column of an x, or the row of a y."""
+    return (pixel & 0x7FFF) // TILE  # known not to be negative, it is divided by one shift

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from sim.directions import MEMBERS, NOT_BACK
-from sim.jit import Array, copy_into, fields, rule
+from sim.jit import Array, copy_into, fields, one_buffer, rule
 from sim.mazes.distances import FAR, food_distances_round, nearest_food
 from sim.mazes.tables import Maze, food_grids
 
@@ -28,6 +28,7 @@ class DotMap(NamedTuple):
     full_blocks: Array  # uint8[board, block]: the dots in each at the start
     blocks: Array  # uint8[block]: those that are left
     is_left: Array  # uint8[food]
+    memory: Array  # the buffer that holds those two
 
 
 def new_dot_map(maze: Maze, detour: int) -> DotMap:
@@ -47,8 +48,8 @@ def new_dot_map(maze: Maze, detour: int) -> DotMap:
     steps = np.zeros(ends.shape, CORRIDOR_STEP)
     steps["following"] = 4 * ends + MEMBERS[maze.spots["exits"][ends] & NOT_BACK[:4], 0]
     steps["block"] = (maze.spots["row"][ends].astype(int) + 1) * width + maze.spots["column"][ends] + 1
-    is_left = np.zeros(distances.shape[1], np.uint8)
-    return DotMap(distances, steps.reshape(-1), width, full_blocks, full_blocks[0].copy(), is_left)
+    changing = one_buffer(("u1", full_blocks.shape[1]), ("u1", distances.shape[1]))
+    return DotMap(distances, steps.reshape(-1), width, full_blocks, *changing)
 
 
 @rule

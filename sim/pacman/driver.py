@@ -1,18 +1,17 @@
-"""A game played from Python, a tick at a time."""
+"""One game, played from Python."""
 
 from typing import Any, NamedTuple
 
-from sim.jit import allocating_kernel
-from sim.jit.box import boxed, direct
-from sim.pacman.episodes import tally_stacking
-from sim.pacman.inputs.observer import Observer, new_observer, observe
-from sim.pacman.inputs.signals import Encoder
-from sim.pacman.rules import advance, start
+import numpy as np
+
+from sim.chance import new_seed_queue
+from sim.jit import Array
+from sim.pacman.arena import RESET, Arena, Report, new_desk
+from sim.pacman.control import Control, choices_under
+from sim.pacman.inputs.observer import observation_size
+from sim.pacman.inputs.signals import Encoder, is_directed
 from sim.pacman.world import World
 from sim.parts import implements
-
-Report = tuple[int, int, int, int]  # Pac-Man's x and y, the score, and the `End`
-_RESET = -1
 
 
 @implements(Encoder)
@@ -23,47 +22,30 @@ class Blind(NamedTuple):
 
 
 class Driver:
-    """Plays a game a tick at a time. `inputs` holds the encoder's inputs after each call."""
+    """Plays a game a tick at a time, or under a control from one decision to the next.
 
-    def __init__(self, world: World, encoder: Any = None) -> None:
-        self._set_up(world, new_observer(world, encoder or Blind()))
+    After each call, `inputs` has the observation, `mask` the moves that compete, and `actions` the requests so far.
+    """
 
-    def _set_up(self, world: World, observer: Observer) -> None:
+    def __init__(
+        self, world: World, encoder: Any = None, control: Control | None = None, ticks: Array | None = None
+    ) -> None:
+        encoder = encoder or Blind()
         self.world = world
-        self.game = world.new_game()
-        self.observer = observer
-        self.inputs = self.observer.inputs.reshape(-1)
-        self._box = boxed((world, self.game, self.observer))
-        self._play = direct(_play, self._box, 0, 0, 0)
-
-    def __getstate__(self) -> tuple[Any, ...]:
-        """The state to copy, with the game as bytes: a box cannot be copied, nor would a copied game be one buffer."""
-        return self.world, self.observer, self.game.memory, self.game.meals
-
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        world, observer, memory, meals = state
-        self._set_up(world, observer)
-        self.game.memory[:] = memory
-        self.game.meals[:] = meals
+        self.desk = new_desk(new_seed_queue(1, 1), ticks)
+        self.arena = Arena(world, encoder, choices_under(control, is_directed(encoder)), self.desk, range(1))
+        self.game = self.arena.game(0)
+        self._observations = np.zeros((1, observation_size(encoder)), np.float32)
+        self.inputs = self._observations[0]
+        self.mask = self.desk.masks[0]
+        self.actions = self.arena.rows.actions
 
     def reset(self, seed: int, board: int = 0) -> Report:
         """Start an episode on a board."""
-        return self._play(self._box, _RESET, board, seed)
+        desk = self.desk
+        desk.seeds.seeds[0, 0], desk.seeds.used[0], desk.boards[0], desk.is_due[0] = seed, 0, board, True
+        return self.arena.play(RESET, self._observations)
 
     def step(self, request: int) -> Report:
-        """Play one tick, in which Pac-Man requests a direction."""
-        return self._play(self._box, request, 0, 0)
-
-
-@allocating_kernel
-def _play(box: Any, request: int, board: int, seed: int) -> Report:
-    """Play a tick, or with `_RESET` start an episode; then fill the observer's inputs."""
-    world, game, observer = box.contents
-    if request == _RESET:
-        start(world, game, board, seed)
-    else:
-        advance(world, game, request)
-        tally_stacking(game)
-    observe(observer, world, game)
-    spot = world.maze.spots[game.pacman.position]
-    return spot.x, spot.y, game.status.score, game.status.end
+        """Play a step, in which Pac-Man requests a direction."""
+        return self.arena.play(request, self._observations)

@@ -12,6 +12,7 @@ from sim.jit import Array, copy_into, fields, kernel, rule, signed
 from sim.mazes.layout import TILE
 from sim.pacman.rules import advance, start
 from sim.pacman.state import STATUS, End, Game, Mode
+from sim.pacman.users.routine import blamed
 from sim.pacman.world import World
 
 EPISODE_SEED = fields(seed="i8", board="i8")  # all that tells one episode from another
@@ -72,11 +73,20 @@ def play(agent: Any, world: World, episode_seeds: Array) -> Outcomes:
     return outcomes
 
 
-@kernel
 def play_genomes(
     agent: Any, world: World, game: Game, episode_seeds: Array, outcomes: Outcomes, genomes: Array
 ) -> None:
     """Play every episode with each of the genomes, and fill their part of `outcomes`."""
+    try:
+        _play_genomes(agent, world, game, episode_seeds, outcomes, genomes)
+    except Exception as error:
+        raise blamed(error, agent, world) from None
+
+
+@kernel
+def _play_genomes(
+    agent: Any, world: World, game: Game, episode_seeds: Array, outcomes: Outcomes, genomes: Array
+) -> None:
     for genome in genomes:
         agent.load_genome(genome)
         for episode in range(len(episode_seeds)):

@@ -4,8 +4,8 @@ import numpy as np
 
 from sim.actions import STILL
 from sim.chance import seed_game, uniform
-from sim.directions import COUNT, MEMBERS, OPPOSITE, has, must_decide, onward
-from sim.jit import Record, rule
+from sim.directions import ANY, COUNT, MEMBERS, OPPOSITE, has, must_decide, onward
+from sim.jit import Record, rule, signed
 from sim.mazes.layout import DOT_POINTS, PELLET_POINTS
 from sim.pacman.cage import (
     cage_ghost,
@@ -62,7 +62,7 @@ def advance(world: World, game: Game, request: int) -> None:
     eat_dots(game, spot)
     if game.food[spot.pellet]:
         eat_pellet(world, game, spot.pellet)
-    caught = meet_ghosts(world, game)
+    caught = meet_ghosts(world, game, spot)
     game.status.end = settle(world, game, caught)
 
 
@@ -120,21 +120,30 @@ def move_ghost(world: World, game: Game, index: int) -> None:
         crawl_through_gate(world, ghost, home)
     elif keeps_pace(world, ghost):
         ways = ghost_ways(world, ghost)
-        ghost.heading = MEMBERS[ways, 0] if COUNT[ways] == 1 else world.brain.choose_way(world, game, index, ways)
+        way = MEMBERS[ways, 0] if COUNT[ways] == 1 else world.brain.choose_way(world, game, index, signed(ways))
+        position = world.maze.spots[ghost.position].next[np.uint8(way)]
+        spot = world.maze.spots[position]
+        ghost.position, ghost.x, ghost.y, ghost.heading = position, spot.x, spot.y, way
         ghost.passing = ghost.reverses = False
-        ghost.position = world.maze.spots[ghost.position].next[ghost.heading]
-        ghost.x, ghost.y = world.maze.spots[ghost.position].x, world.maze.spots[ghost.position].y
+
+
+def _ways(may_reverse: int, must_reverse: int, exits: int, heading: int) -> int:
+    """The mask of the directions that a ghost may take next. It keeps its heading until it can turn."""
+    if must_reverse and has(exits, OPPOSITE[heading]):
+        return 1 << OPPOSITE[heading]
+    if not must_decide(exits, heading):
+        return 1 << heading
+    return exits if may_reverse else onward(exits, heading)
+
+
+_WAYS = np.fromfunction(np.vectorize(_ways), (2, 2, ANY + 1, 4), dtype=int).astype(np.uint8)
 
 
 @rule
 def ghost_ways(world: World, ghost: Record) -> int:
-    """The mask of the directions that a ghost may take next. It keeps its heading until it can turn."""
+    """The `_ways` of a ghost, looked up: their branches would be hard to predict."""
     exits = world.maze.spots[ghost.position].exits
-    if ghost.reverses and has(exits, OPPOSITE[ghost.heading]):
-        return 1 << OPPOSITE[ghost.heading]
-    if not must_decide(exits, ghost.heading):
-        return 1 << ghost.heading
-    return exits if world.rules.ghosts_may_reverse else onward(exits, ghost.heading)
+    return _WAYS[np.uint8(world.rules.ghosts_may_reverse), np.uint8(ghost.reverses), exits, ghost.heading]
 
 
 @rule
@@ -196,12 +205,12 @@ def eat_pellet(world: World, game: Game, pellet: int) -> None:
 
 
 @rule
-def meet_ghosts(world: World, game: Game) -> bool:
+def meet_ghosts(world: World, game: Game, spot: Record) -> bool:
     """Eat the blue ghosts that he touches, and tell whether a hunting one caught him."""
     caught = False
     for index in range(len(game.ghosts)):
         ghost = game.ghosts[index]
-        if ghost.mode >= Mode.HUNTING and touches(world, game.pacman.position, ghost.position):
+        if touches(world, game, spot, ghost) and ghost.mode >= Mode.HUNTING:
             if ghost.mode == Mode.HUNTING:
                 caught = True
             else:
@@ -210,14 +219,13 @@ def meet_ghosts(world: World, game: Game) -> bool:
 
 
 @rule
-def touches(world: World, pacman: int, ghost: int) -> bool:
-    """Whether Pac-Man and a ghost are in contact at these positions."""
-    his, its = world.maze.spots[pacman], world.maze.spots[ghost]
-    # `&` and `|` do not branch, as `and` and `or` would for each ghost on every tick.
+def touches(world: World, game: Game, spot: Record, ghost: Record) -> bool:
+    """Whether Pac-Man, who is at this spot, is in contact with a ghost in the maze."""
+    # `max` and `|` do not branch, as `and` and `or` would for each ghost on every tick.
     if world.rules.box_contact:
-        return (abs(his.x - its.x) <= BOX) & (abs(his.y - its.y) <= BOX)
-    ahead = his.next
-    return (pacman == ghost) | (ahead[0] == ghost) | (ahead[1] == ghost) | (ahead[2] == ghost) | (ahead[3] == ghost)
+        return max(abs(spot.x - ghost.x), abs(spot.y - ghost.y)) <= BOX
+    at, near = ghost.position, spot.next
+    return (at == game.pacman.position) | (at == near[0]) | (at == near[1]) | (at == near[2]) | (at == near[3])
 
 
 @rule

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.jit import Array, Record, fields, one_buffer
+from sim.jit import Array, Record, array_in, fields, macro
+from sim.mazes.tables import MAX_GHOSTS
 
 NEVER = -1  # as a tick
 
@@ -32,7 +33,11 @@ class End(IntEnum):
     TIME = 5
 
 
+MODE_NAMES = tuple(mode.name.lower() for mode in Mode)
 END_NAMES = (None, *(end.name.lower() for end in End if end))
+# By `End`. In Gymnasium's words, a limit truncates an episode, and dying or clearing the maze terminates it.
+TRUNCATES = tuple(end in (End.STALL, End.SCORE_STALL, End.TIME) for end in End)
+TERMINATES = tuple(end in (End.DEAD, End.CLEARED) for end in End)
 
 PACMAN = fields(
     position="u4",
@@ -85,7 +90,27 @@ class Game(NamedTuple):
     meals: Array  # uint16: the first `status.eaten` are the food eaten, in order. A copy needs none of it.
 
 
+_PACMAN_START = STATUS.itemsize  # in `Game.memory`
+_GHOSTS_START = _PACMAN_START + PACMAN.itemsize
+_GHOST_BYTES = GHOST.itemsize
+_FOOD = np.dtype(np.uint8)
+
+
 def new_game(ghosts: int, foods: int) -> Game:
     """A blank game, for `start` to fill."""
-    status, pacman, ghost_records, food, memory = one_buffer((STATUS, 1), (PACMAN, 1), (GHOST, ghosts), ("u1", foods))
-    return Game(status[0], pacman[0], ghost_records, food, memory, np.zeros(foods, np.uint16))
+    words = -(-(_GHOSTS_START + ghosts * _GHOST_BYTES + foods) // 8)  # so that games in a row stay aligned
+    return game_in(np.zeros(8 * words, np.uint8), ghosts, np.zeros(foods, np.uint16))
+
+
+@macro
+def game_in(memory: Array, ghosts: int, meals: Array) -> Game:
+    """The game that lies in a buffer."""
+    count = int(min(max(ghosts, 0), MAX_GHOSTS))  # knowing that, the compiler keeps each loop over them simple
+    return Game(
+        array_in(memory, 0, STATUS, 1)[0],
+        array_in(memory, _PACMAN_START, PACMAN, 1)[0],
+        array_in(memory, _GHOSTS_START, GHOST, count),
+        array_in(memory, _GHOSTS_START + count * _GHOST_BYTES, _FOOD, len(meals)),
+        memory,
+        meals,
+    )

@@ -8,7 +8,8 @@ import numpy as np
 from msgspec import Meta
 from msgspec.structs import asdict
 
-from sim.conf import chosen_settings, options_of, rule_books
+from sim.compiler.loading import named_options
+from sim.conf import chosen_settings, rule_books
 from sim.errors import InputError, warn
 from sim.jit import Record, fields, new_record
 from sim.mazes.layout import Layout
@@ -16,7 +17,7 @@ from sim.mazes.pathfinding import Pathfinder
 from sim.mazes.survey import survey
 from sim.mazes.tables import MAX_GHOSTS, Maze, compile_maze
 from sim.pacman.state import Game, new_game
-from sim.parts import Kind, checked_options, find_part
+from sim.parts import Kind, find_part
 from sim.settings import Settings, Share, checked
 
 VERSION = 1  # of the rules; raise it whenever a game could go differently
@@ -85,10 +86,9 @@ def named_rules(choice: str | dict[str, Any] = BASE_RULES) -> Rules:
     return checked(Rules, chosen_settings(rule_books(BASE_RULES), choice, BASE_RULES, "rules"), "rules")
 
 
-def named_ghosts(choice: str | dict[str, Any]) -> Ghosts:
-    """A kind of ghost by name, or a dict of changes to one."""
-    settings = chosen_settings(options_of("ghosts"), "none" if choice in (None, "") else choice, "aipac", "ghosts")
-    return checked_options(GHOSTS, settings, "ghosts")
+def named_ghosts(choice: Any) -> Ghosts:
+    """A kind of ghost by name, a user's class, or a dict of changes to either."""
+    return named_options(GHOSTS, "none" if choice in (None, "") else choice, "aipac")
 
 
 # The rule book and the ghosts' settings, as kernels read them.
@@ -152,7 +152,7 @@ class Brain(Protocol):
         return "shortest paths, which these ghosts do not know"
 
 
-GHOSTS = Kind("ghosts", ("sim.pacman.ghosts",), Ghosts, Brain)
+GHOSTS = Kind("ghosts", ("sim.pacman.ghosts",), Ghosts, Brain, "sim.pacman.users.ghosts")
 
 
 def build_world(layouts: Sequence[Layout], rules: Rules, ghosts: Ghosts) -> World:

@@ -9,6 +9,7 @@ from pipeline.config.schema import Config
 from pipeline.learning import policy
 from pipeline.learning.champion import Champion
 from pipeline.learning.method import TRAINING_SETTINGS
+from pipeline.learning.shape import MAX_HIDDEN
 from sim.pacman.world import World
 from sim.parts import PartOptions
 
@@ -22,7 +23,7 @@ METHOD = Strategy
 class Options(PartOptions, frozen=True):
     """The settings in conf/agent/cmaes.yaml."""
 
-    hidden: Annotated[int, Meta(ge=0, le=1000)]
+    hidden: Annotated[int, Meta(ge=0, le=MAX_HIDDEN)]
     sigma: Annotated[float, Meta(ge=0.001, le=100)]
     diagonal_above: Annotated[int, Meta(ge=0, le=2000)]
 

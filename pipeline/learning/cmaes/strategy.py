@@ -14,9 +14,8 @@ from threadpoolctl import ThreadpoolController
 from pipeline.config.schema import Config
 from pipeline.learning.genes import GenomeBatch
 from pipeline.learning.method import NEW
+from pipeline.learning.shape import Shape, weight_count
 from sim.jit import Array
-
-from .shape import Shape, weight_count
 
 # Without hidden neurons, only the ratios of the weights matter. So nothing else keeps their spread within bounds.
 LEAST_SPREAD, MOST_SPREAD = 1e-4, 1e3

@@ -6,19 +6,19 @@ its own settings, and `inputs` those that the encodings share.
 
 from typing import Any
 
-from sim.conf import chosen_settings, options_of
+from sim.compiler.loading import named_options
 from sim.errors import InputError
 from sim.pacman.inputs.options import Encoding, Frame, Inputs
 from sim.pacman.inputs.signals import Encoder
 from sim.pacman.world import World
-from sim.parts import Kind, checked_options, find_part
+from sim.parts import Kind, find_part
 
-ENCODING = Kind("ai", (__name__,), Encoding, Encoder)
+ENCODING = Kind("ai", (__name__,), Encoding, Encoder, "sim.pacman.users.encoding")
 
 
-def named_encoding(choice: str | dict[str, Any]) -> Encoding:
-    """An encoding by name, or a dict of changes to one."""
-    return checked_options(ENCODING, chosen_settings(options_of("ai"), choice, "vector", "ai"), "ai")
+def named_encoding(choice: Any) -> Encoding:
+    """An encoding by name, a user's class, or a dict of changes to either."""
+    return named_options(ENCODING, choice, "vector")
 
 
 def build_encoder(encoding: Encoding, world: World, inputs: Inputs, frame: Frame) -> Any:

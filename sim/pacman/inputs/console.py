@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.drawing.marks import Explanation, crosshairs
 from sim.errors import InputError
-from sim.jit import Array, Record, rule
+from sim.jit import Array, Record, one_buffer, rule
 from sim.mazes.tables import food_grids
 from sim.pacman.inputs.options import Encoding, Frame, Inputs
 from sim.pacman.inputs.signals import SIGN, Bounds, Encoder, Signals, emit
@@ -37,6 +37,8 @@ class Console(NamedTuple):
     dots: Array  # uint16[board, tile]
     has_dot: Array  # bool[tile], as of the last meal
     has_pellet: Array
+    memory: Array
+    has_ghost: Array  # only while `at_moment` runs
 
     def reset(self, world: World, board: int, signals: Signals) -> None:
         self.has_pellet[:] = False
@@ -68,17 +70,25 @@ class Console(NamedTuple):
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
         if not self.ghost_value:
             return
-        first = signals.cursor.length
         for index in range(len(game.ghosts) - 1, -1, -1):  # where they overlap, the last ghost shows
             ghost = game.ghosts[index]
             if ghost.mode < Mode.HUNTING:
                 continue
             for corner in range(4):
                 tile = _tile(self, world, game.status.board, world.maze.spots[ghost.position], corner)
-                if not _is_marked(signals, first, self.ghost_layer + tile):
+                if not self.has_ghost[tile]:
+                    self.has_ghost[tile] = True
                     emit(signals, self.ghost_layer + tile, SIGN[ghost.mode] * self.ghost_value)
                     if self.flat:
                         _emit_food(self, tile, -1.0, signals)
+        for index in range(len(game.ghosts)):
+            if game.ghosts[index].mode >= Mode.HUNTING:
+                spot = world.maze.spots[game.ghosts[index].position]
+                for corner in range(4):
+                    self.has_ghost[_tile(self, world, game.status.board, spot, corner)] = False
+
+    def lasting_slots(self) -> int:
+        return self.pellet_layer + len(self.has_dot)
 
     def bounds(self, world: World) -> Bounds:
         pellet, ghost = self.pellet_value, self.ghost_value
@@ -115,15 +125,6 @@ def _emit_food(console: Console, tile: int, sign: float, signals: Signals) -> No
         emit(signals, console.dot_layer + tile, sign)
 
 
-@rule
-def _is_marked(signals: Signals, first: int, slot: int) -> bool:
-    """Whether a slot is among the signals from `first` on."""
-    for index in range(first, signals.cursor.length):
-        if signals.slots[index] == slot:
-            return True
-    return False
-
-
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Console:
     """The Console encoder. A board smaller than the frame lies at its top left, and a larger one is refused."""
     maze = world.maze
@@ -146,6 +147,7 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Cons
     def framed(grid: Array) -> Array:
         return np.pad(grid, ((0, 0), (0, frame.height - height), (0, frame.width - width))).reshape(boards, area)
 
+    has_dot, has_pellet, memory = one_buffer((bool, area), (bool, area))
     return Console(
         size=pacman_layer + area,
         width=frame.width,
@@ -158,6 +160,8 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Cons
         ghost_value=ghost_value if frame.ghosts else 0.0,
         walls=framed(maze.walls),
         dots=framed(food_grids(maze)[0]),
-        has_dot=np.zeros(area, bool),
-        has_pellet=np.zeros(area, bool),
+        has_dot=has_dot,
+        has_pellet=has_pellet,
+        memory=memory,
+        has_ghost=np.zeros(area, bool),
     )

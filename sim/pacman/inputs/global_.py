@@ -8,7 +8,7 @@ from sim.actions import DOWN, LEFT, RIGHT, UP
 from sim.directions import has
 from sim.drawing.marks import Explanation, crosshairs
 from sim.jit import Array, Record, rule, signed
-from sim.mazes.layout import TILE
+from sim.mazes.layout import TILE, tile_of
 from sim.mazes.tables import food_grids
 from sim.pacman.inputs.options import Encoding, Frame, Inputs
 from sim.pacman.inputs.signals import SIGN, Bounds, Encoder, Signals, emit
@@ -56,6 +56,7 @@ class Global(NamedTuple):
     count_scales: Array  # float[board]
     full: Array  # int32[board, axis, line]: a full board's dots before each row (axis 0) and column (axis 1)
     before: Array  # int32[axis, line]: the same of those that are left
+    memory: Array
 
     def reset(self, world: World, board: int, signals: Signals) -> None:
         for line in range(self.before.shape[1]):
@@ -86,9 +87,12 @@ class Global(NamedTuple):
         scale = self.tile_scale
         for index in range(min(self.ghosts.sprites, len(game.ghosts))):
             ghost = game.ghosts[index]
-            column, row = ghost.x // TILE, ghost.y // TILE
+            column, row = tile_of(ghost.x), tile_of(ghost.y)
             _emit_sprite(self.ghosts, index, column * scale, row * scale, SIGN[ghost.mode], signals)
         _emit_dot_counts(self, spot, signals)
+
+    def lasting_slots(self) -> int:
+        return self.pacman.slot
 
     def bounds(self, world: World) -> Bounds:
         _, height, width = world.maze.walls.shape
@@ -123,7 +127,7 @@ def _emit_sprite(slots: SpriteSlots, index: int, column: float, row: float, stat
 @rule
 def _emit_dot_counts(encoder: Global, spot: Record, signals: Signals) -> None:
     """Emit the dots on each side of Pac-Man, and the side with most. The lines that he covers count on both sides."""
-    last_row, last_column = (spot.y + 2 * TILE - 1) // TILE, (spot.x + 2 * TILE - 1) // TILE
+    last_row, last_column = tile_of(spot.y + 2 * TILE - 1), tile_of(spot.x + 2 * TILE - 1)
     before = encoder.before
     up, down = before[0, last_row + 1], before[0, -1] - before[0, spot.row]
     left, right = before[1, last_column + 1], before[1, -1] - before[1, spot.column]
@@ -187,4 +191,5 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Glob
     full = lines.cumsum(axis=2, dtype=np.int32)
     tile_scale = 1 / max(frame.width, frame.height) if inputs.normalize else 1.0
     count_scales = 1 / np.maximum(dots.sum(axis=(1, 2)), 1) if inputs.normalize else np.ones(boards)
-    return Global(size, *parts, *slots, tile_scale, count_scales, full, full[0].copy())
+    before = full[0].copy()
+    return Global(size, *parts, *slots, tile_scale, count_scales, full, before, before.reshape(-1).view(np.uint8))

@@ -5,62 +5,79 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.directions import has
-from sim.jit import Array, copy_into, rule
-from sim.pacman.inputs.signals import Signals, emit_meals, emit_start, is_directed, new_signals
+from sim.jit import Array, Record, copy_into, new_record, rule
+from sim.pacman.inputs.signals import CURSOR, DenseSignals, emit_meals, emit_start, is_directed
 from sim.pacman.state import Game
 from sim.pacman.world import World
 
+# Past either of these, a copy of a position's inputs is no quicker than emitting them again.
+MAX_CACHED_SLOTS = 256
+MAX_CACHED_INPUTS = 10_000_000
+
 
 class Observer(NamedTuple):
-    """An encoder, and the buffers in which its signals add up to dense inputs."""
+    """An encoder, with the inputs that it has emitted for each position so far. It serves any number of games."""
 
     encoder: Any
-    signals: Signals
-    lasting: Array  # float32[slot]
-    inputs: Array  # float32[view, slot], filled by `observe`: one view, or one for each direction
+    cursor: Record
+    position_inputs: Array  # float32[position, slot]; without slots if that would be too large
+    is_cached: Array  # bool[position]
 
 
 def new_observer(world: World, encoder: Any) -> Observer:
-    """An observer for an encoder, with all inputs zero."""
-    inputs = np.zeros((4 if is_directed(encoder) else 1, encoder.size), np.float32)
-    return Observer(encoder, new_signals(world, encoder), inputs[0].copy(), inputs)
+    """An observer that has seen no position yet."""
+    positions = len(world.maze.spots)
+    is_small = encoder.size <= MAX_CACHED_SLOTS and positions * encoder.size <= MAX_CACHED_INPUTS
+    position_inputs = np.zeros((positions, encoder.size if is_small else 0), np.float32)
+    return Observer(encoder, new_record(CURSOR), position_inputs, np.zeros(positions, bool))
+
+
+def observation_size(encoder: Any) -> int:
+    """The length of an observation. It holds the encoder's inputs once, or once for each direction."""
+    return encoder.size * (4 if is_directed(encoder) else 1)
 
 
 @rule
-def observe(observer: Observer, world: World, game: Game) -> None:
-    """Bring `observer.inputs` up to date with the game. Call it at the start and after every tick."""
-    encoder = observer.encoder
-    signals = observer.signals
-    if game.status.tick == game.status.level_start:
-        observer.lasting[:] = 0
-        emit_start(encoder, world, game, signals)
-        _scatter(signals, observer.lasting)
-    emit_meals(encoder, world, game, signals)
-    _scatter(signals, observer.lasting)
-    inputs = observer.inputs[0]
-    copy_into(inputs, observer.lasting)
-    encoder.at_position(world, game.pacman.position, signals)
-    encoder.at_moment(world, game, signals)
-    _scatter(signals, inputs)
-    if len(observer.inputs) > 1:
-        _observe_directions(observer, world, game)
+def observe_start(observer: Observer, world: World, game: Game, lasting: Array) -> None:
+    """Take note of a level that has just begun. `lasting` has this game's first `lasting_slots` inputs."""
+    lasting[:] = 0
+    emit_start(observer.encoder, world, game, DenseSignals(lasting, observer.cursor))
 
 
 @rule
-def _observe_directions(observer: Observer, world: World, game: Game) -> None:
-    """Fill each direction's view, or zero it if it is blocked. View 0 holds what they share, so it is done last."""
+def observe_meals(observer: Observer, world: World, game: Game, lasting: Array) -> None:
+    """Take note of the meals after the first `cursor.meals_seen`."""
+    emit_meals(observer.encoder, world, game, DenseSignals(lasting, observer.cursor))
+
+
+@rule
+def observe(observer: Observer, world: World, game: Game, lasting: Array, observation: Array) -> None:
+    """Fill an observation of the game as it stands."""
+    signals = DenseSignals(observation, observer.cursor)
+    position = game.pacman.position
+    cached = observer.position_inputs[position]
+    if observer.is_cached[position]:
+        copy_into(observation, cached)
+    else:
+        observation[:] = 0
+        observer.encoder.at_position(world, position, signals)
+        copy_into(cached, observation[: len(cached)])
+        observer.is_cached[position] = len(cached) > 0
+    for slot in range(len(lasting)):
+        observation[slot] += lasting[slot]
+    observer.encoder.at_moment(world, game, signals)
+    if len(observation) > observer.encoder.size:
+        _observe_directions(observer, world, game, observation)
+
+
+@rule
+def _observe_directions(observer: Observer, world: World, game: Game, observation: Array) -> None:
+    """Fill each direction's inputs, or zero them if it is blocked. The first hold what all share, so they come last."""
+    size = observer.encoder.size
     for direction in range(3, -1, -1):
-        is_free = has(world.maze.spots[game.pacman.position].exits, direction)
-        for slot in range(len(observer.lasting)):
-            observer.inputs[direction, slot] = observer.inputs[0, slot] if is_free else 0
-        if is_free:
-            observer.encoder.toward(world, game, direction, observer.signals)
-            _scatter(observer.signals, observer.inputs[direction])
-
-
-@rule
-def _scatter(signals: Signals, inputs: Array) -> None:
-    """Add the signals to `inputs`, and empty their list."""
-    for index in range(signals.cursor.length):
-        inputs[signals.slots[index]] += signals.values[index]
-    signals.cursor.length = 0
+        inputs = observation[direction * size : (direction + 1) * size]
+        if has(world.maze.spots[game.pacman.position].exits, direction):
+            copy_into(inputs, observation[:size])
+            observer.encoder.toward(world, game, direction, DenseSignals(inputs, observer.cursor))
+        else:
+            inputs[:] = 0

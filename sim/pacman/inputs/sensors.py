@@ -100,6 +100,7 @@ class Sensors(NamedTuple):
 
     size: int
     dot_map: DotMap
+    memory: Array
     pellet_distances: Array  # int16[position, pellet]
     pellets: Array  # uint32[board, food]: positions
     threat_map: ThreatMap
@@ -151,6 +152,9 @@ class Sensors(NamedTuple):
             if self.threat_map.found.threats and not (moment.refuge and (to_pellet or moment.pellet == 1)):
                 _threat_sensors(self.threat_map, world, game, direction, signals)
             _ghost_sensors(self.threat_map, world, game, ahead, signals)
+
+    def lasting_slots(self) -> int:
+        return 0
 
     def bounds(self, world: World) -> Bounds:
         ghosts = max(int(world.rules.ghosts), 1)
@@ -298,9 +302,11 @@ def _ghost_sensors(threat_map: ThreatMap, world: World, game: Game, ahead: int, 
 def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Sensors:
     """The Sensors encoder, with this maze's tables of distances."""
     maze = world.maze
+    dot_map = new_dot_map(maze, DETOUR if frame.ghosts else 0)
     return Sensors(
         size=len(Sensor) if frame.ghosts else SIZE_WITHOUT_GHOSTS,
-        dot_map=new_dot_map(maze, DETOUR if frame.ghosts else 0),
+        dot_map=dot_map,
+        memory=dot_map.memory,
         pellet_distances=food_distances(maze)[:, : maze.boards["pellets"].max() + 1].copy(),
         pellets=food_positions(maze),
         threat_map=new_threat_map(world),

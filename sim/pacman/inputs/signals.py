@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Protocol
 import numpy as np
 
 from sim.drawing.marks import Explanation
-from sim.jit import Array, Record, fields, new_record, rule
+from sim.jit import Array, Record, by_class, fields, new_record, rule
 from sim.pacman.state import Game, Mode
 from sim.pacman.world import World
 from sim.parts import overrides
@@ -20,6 +20,8 @@ SIGN = np.zeros(len(Mode), np.int8)  # a ghost's sign, by its mode
 SIGN[Mode.HUNTING] = -1
 SIGN[Mode.BLUE] = 1
 
+CURSOR = fields(length="u4", meals_seen="i4")
+
 
 class Signals(NamedTuple):
     """A list of (slot, value) that an encoder has emitted. `cursor.length` is how many there are."""
@@ -28,27 +30,43 @@ class Signals(NamedTuple):
     values: Array  # float32
     cursor: Record
 
+    def emit(self, slot: int, value: float) -> None:
+        length = self.cursor.length
+        self.slots[length] = slot
+        self.values[length] = value
+        # A zero is written too, and then overwritten: a branch on the value would often be mispredicted.
+        self.cursor.length = length + (value != 0)
+
+
+class DenseSignals(NamedTuple):
+    """What stands in for `Signals` where the inputs themselves are wanted: each value is added to its slot."""
+
+    inputs: Array  # float32[slot]
+    cursor: Record
+
+    def emit(self, slot: int, value: float) -> None:
+        self.inputs[np.uint32(slot + 0)] += np.float32(value)  # `+ 0` makes a plain number of an enum
+
 
 def new_signals(world: World, encoder: Any) -> Signals:
     """An empty list, with room for all that the encoder can emit at once."""
     # Each meal may be reported on its own, and takes back at most a pellet's tiles.
     room = encoder.size + 8 * world.maze.foods.shape[1] + 64
-    cursor = new_record(fields(length="u4", meals_seen="i4"))
-    return Signals(np.zeros(room, np.uint32), np.zeros(room, np.float32), cursor)
+    return Signals(np.zeros(room, np.uint32), np.zeros(room, np.float32), new_record(CURSOR))
 
 
-@rule
+@by_class
 def emit(signals: Signals, slot: int, value: float) -> None:
-    """Append a value for a slot, unless it is zero."""
-    length = signals.cursor.length
-    signals.slots[length] = slot
-    signals.values[length] = value
-    # A zero is written too, and then overwritten: a branch on the value would often be mispredicted.
-    signals.cursor.length = length + (value != 0)
+    """Add a value to the input in a slot."""
+    signals.emit(slot, value)
 
 
 class Encoder(Protocol):
-    """What turns a game into a network's inputs. It also has a field `size`, which is their number."""
+    """What turns a game into a network's inputs. It also has a field `size`, which is their number.
+
+    Any tallies that it keeps from one tick to the next lie in one buffer, its field `memory`. That is how one encoder
+    serves many games at once.
+    """
 
     def reset(self, world: World, board: int, signals: Signals) -> None:
         """Emit the lasting inputs of a full board, and reset any tallies."""
@@ -64,6 +82,10 @@ class Encoder(Protocol):
 
     def toward(self, world: World, game: Game, direction: int, signals: Signals) -> None:
         """Emit the inputs of one free direction, after `at_moment`. With this, a network rates each in turn."""
+
+    def lasting_slots(self: Any) -> int:
+        """How many of the first slots `reset` and `after_meal` may emit into. It is never compiled."""
+        return self.size if overrides(self, Encoder.reset) or overrides(self, Encoder.after_meal) else 0
 
     def bounds(self: Any, world: World) -> Bounds:
         """The range of each input, for the environments' observation spaces. It is never compiled."""
@@ -85,14 +107,14 @@ def is_directed(encoder: Encoder) -> bool:
 
 
 @rule
-def emit_start(encoder: Any, world: World, game: Game, signals: Signals) -> None:
+def emit_start(encoder: Any, world: World, game: Game, signals: Any) -> None:
     """Emit the lasting inputs of a full board, at the start of a level."""
     signals.cursor.meals_seen = 0
     encoder.reset(world, game.status.board, signals)
 
 
 @rule
-def emit_meals(encoder: Any, world: World, game: Game, signals: Signals) -> None:
+def emit_meals(encoder: Any, world: World, game: Game, signals: Any) -> None:
     """Emit what has changed in the lasting inputs through all that was eaten since the last call."""
     for meal in range(signals.cursor.meals_seen, game.status.eaten):
         encoder.after_meal(world, game.status.board, game.meals[meal], signals)

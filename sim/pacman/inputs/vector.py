@@ -6,8 +6,8 @@ import numpy as np
 
 from sim.drawing.colours import GHOST_COLOURS, GREY, YELLOW
 from sim.drawing.marks import Explanation, Mark, centres, window_frame
-from sim.jit import Array, Record, fields, new_record, rule
-from sim.mazes.layout import TILE
+from sim.jit import Array, Record, fields, one_buffer, rule, signed
+from sim.mazes.layout import TILE, tile_of
 from sim.pacman.inputs.options import DOTS_ONLY, WALLS_ONLY, Encoding, Frame, Inputs
 from sim.pacman.inputs.signals import SIGN, Bounds, Encoder, Signals, emit
 from sim.pacman.inputs.window import Sightings, emit_walls, sightings, window_size
@@ -19,6 +19,7 @@ VERSION = 1
 READS = ("inputs.window_radius", "inputs.dots_walls_only", "inputs.pellet_inputs", "inputs.normalize")
 # Normalized, both run to about 8. At 1 the many wall bits drown them, and evolution stalls more often.
 SCALE = (4, 22.5)  # tiles, degrees
+BEARING = fields(distance="f4", angle="f4")
 TALLY = fields(dots="u4", columns="u4", rows="u4")  # the dots left, and the sums of their tiles
 
 
@@ -28,9 +29,12 @@ class Vector(NamedTuple):
 
     size: int
     radius: int  # of the window
-    bearings: Array  # float32[dy + height, dx + width]: distance and angle
+    bearings: Array  # BEARING[centre + dy * stride + dx]
+    centre: int
+    stride: int
     walls: Sightings
     tally: Record
+    memory: Array
     shows_centroid: bool
     pellets: int  # how many have slots
     ghosts: int
@@ -52,21 +56,27 @@ class Vector(NamedTuple):
 
     def at_moment(self, world: World, game: Game, signals: Signals) -> None:
         spot = world.maze.spots[game.pacman.position]
-        tally = self.tally
+        tally, foods = self.tally, world.maze.foods[spot.board]
+        # The place in the table of the bearing from here to the board's first tile.
+        corner = self.centre - spot.row * self.stride - spot.column
         if self.shows_centroid and tally.dots:
-            _emit_bearing(self.bearings, spot, tally.columns // tally.dots, tally.rows // tally.dots, 0, signals)
+            column, row = signed(tally.columns // tally.dots), signed(tally.rows // tally.dots)
+            _emit_bearing(self, corner, column, row, 0, signals)
         for index in range(min(self.pellets, world.maze.boards[spot.board].pellets)):
             if game.food[index + 1]:
-                pellet = world.maze.foods[spot.board, index + 1]
-                _emit_bearing(self.bearings, spot, pellet.column, pellet.row, self.pellet_slot + 2 * index, signals)
+                pellet = foods[index + 1]
+                _emit_bearing(self, corner, pellet.column, pellet.row, self.pellet_slot + 2 * index, signals)
         for index in range(min(self.ghosts, len(game.ghosts))):
             ghost = game.ghosts[index]
             slot = self.ghost_slot + 3 * index
-            _emit_bearing(self.bearings, spot, ghost.x // TILE, ghost.y // TILE, slot, signals)
+            _emit_bearing(self, corner, tile_of(ghost.x), tile_of(ghost.y), slot, signals)
             emit(signals, slot + 2, SIGN[ghost.mode])
 
+    def lasting_slots(self) -> int:
+        return 0
+
     def bounds(self, world: World) -> Bounds:
-        farthest, widest = self.bearings[1:, 1:].max(axis=(0, 1))
+        farthest, widest = (self.bearings[name].max() for name in ("distance", "angle"))
         bearing: Bounds = [(0, farthest), (-widest, widest)]
         centroid = bearing if self.shows_centroid else []
         walls: Bounds = [(0, 1)] * (self.pellet_slot - self.wall_slot)
@@ -97,12 +107,11 @@ def _tally(tally: Record, dot: Record, change: int) -> None:
 
 
 @rule
-def _emit_bearing(bearings: Array, spot: Record, column: int, row: int, slot: int, signals: Signals) -> None:
-    """Emit the distance and the angle from a spot to a tile, in two slots."""
-    y = np.uint32(np.int32(row) - spot.row + bearings.shape[0] // 2)
-    x = np.uint32(np.int32(column) - spot.column + bearings.shape[1] // 2)
-    emit(signals, slot, bearings[y, x, 0])
-    emit(signals, slot + 1, bearings[y, x, 1])
+def _emit_bearing(vector: Vector, corner: int, column: int, row: int, slot: int, signals: Signals) -> None:
+    """Emit the distance and the angle to a tile, in two slots."""
+    bearing = vector.bearings[np.uint32(corner + row * vector.stride + column)]
+    emit(signals, slot, bearing.distance)
+    emit(signals, slot + 1, bearing.angle)
 
 
 def idle(inputs: Inputs, has_pellets: bool) -> dict[str, str]:
@@ -119,7 +128,7 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Vect
     """The Vector encoder, with a table of the bearing of every offset on the board."""
     maze = world.maze
     _, height, width = maze.walls.shape
-    dy, dx = np.mgrid[-height:height, -width:width]
+    dy, dx = np.mgrid[1 - height : height, 1 - width : width]
     bearings = np.stack([np.hypot(dx, dy), np.degrees(np.arctan2(dy, dx))], axis=-1)
     if inputs.normalize:
         bearings /= SCALE
@@ -130,12 +139,16 @@ def build(options: Encoding, world: World, inputs: Inputs, frame: Frame) -> Vect
     wall_slot = 2 if shows_centroid else 0
     pellet_slot = wall_slot + window_size(inputs.window_radius) if shows_walls else wall_slot
     ghost_slot = pellet_slot + 2 * pellets
+    tally, memory = one_buffer((TALLY, 1))
     return Vector(
         size=ghost_slot + 3 * frame.ghosts,
         radius=inputs.window_radius,
-        bearings=bearings.astype(np.float32),
+        bearings=bearings.astype(np.float32).view(BEARING).reshape(-1),
+        centre=dx.size // 2,
+        stride=dx.shape[1],
         walls=sightings(maze, walls, inputs.window_radius),
-        tally=new_record(TALLY),
+        tally=tally[0],
+        memory=memory,
         shows_centroid=shows_centroid,
         pellets=pellets,
         ghosts=frame.ghosts,

@@ -5,6 +5,8 @@ import numpy as np
 from pipeline.learning.genes import BIAS, FIRST_HIDDEN, FIRST_INPUT, FIRST_OUTPUT, GENE, RESPONSE, GenomeBatch
 from sim.jit import Array
 
+MAX_HIDDEN = 1000
+
 
 def weight_count(inputs: int, hidden: int, outputs: int) -> int:
     """The weights of such a network, its biases included."""
