@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-bounds test-slurm test-kills paper lint bench help
+.PHONY: run test test-bounds test-examples test-slurm test-kills paper lint bench help
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' Makefile | sed -E 's/:.*## /\t/' | expand -t 14
@@ -15,6 +15,9 @@ test: .venv/ready ## Run the tests
 
 test-bounds: .venv/ready ## Play every part again, compiled with bounds checks
 	NUMBA_BOUNDSCHECK=1 $(BIN)/python -m pytest -n 2 tests/test_pinned.py tests/test_cmaes.py
+
+test-examples: .venv/examples ## Run the examples that need PyTorch, pyribs or Optuna, and a notebook
+	$(BIN)/python -m pytest -n 2 -m examples
 
 test-slurm: .venv/ready ## Run sweeps on a one-node Slurm; needs root and Slurm's packages
 	bash tests/slurm.sh $(BIN)/python
@@ -37,6 +40,10 @@ bench: .venv/ready .venv-peers/ready ## Time paclab beside its peers; ONLY=peers
 .venv-peers/ready: benchmarks/peers.txt
 	$(PYTHON) -m venv .venv-peers
 	.venv-peers/bin/python -m pip install --quiet --requirement $<
+	touch $@
+
+.venv/examples: .venv/ready examples/requirements.txt
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --requirement examples/requirements.txt
 	touch $@
 
 .venv/ready: pyproject.toml constraints.txt

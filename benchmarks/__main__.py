@@ -1,6 +1,7 @@
 """make bench: paclab beside its peers. Name sections to run only those. docs/speed.md says what each row counts."""
 
 import sys
+import tempfile
 from collections.abc import Iterator
 
 from tabulate import tabulate
@@ -8,6 +9,7 @@ from tabulate import tabulate
 from benchmarks.engine import engine_rate
 from benchmarks.measure import LARGE, command, episode_ticks, evolution, peer, search_ticks, whole_run
 from benchmarks.peers import env_steps
+from benchmarks.users import ROOT, capture_steps, documented_agent, tested_ticks, training_ticks, vector_steps
 from sim.envs import PacManEnv
 from sim.mazes.layout import STEP, TILE
 
@@ -60,6 +62,47 @@ def peers() -> Rows:
 
     seconds, moves = whole_run("game=capture episodes=4000")
     yield versus("capture moves", moves / seconds, "edq-pacai", peer("pacai_moves"))
+
+
+def vectors() -> Rows:
+    """The vector environments, beside Jumanji's Pac-Man and pacai's capture."""
+    jumanji = peer("jumanji_steps")
+    for ai in ("global", "vector", "windowed", "sensors", "console"):
+        yield versus(f"steps, ai={ai}", vector_steps(ai=ai), "Jumanji", jumanji)
+    yield versus("steps, ai=vector, same-step resets", vector_steps(autoreset_mode="SameStep"), "Jumanji", jumanji)
+    new_mazes = vector_steps(maze="random", maze_seed="episode")
+    yield versus("steps, ai=vector, a new maze each episode", new_mazes, "Jumanji, one maze", jumanji)
+    pacai = peer("pacai_moves")
+    yield versus("capture moves, self-play", capture_steps(), "edq-pacai", pacai)
+    yield versus("capture moves, against baseline", 2 * capture_steps(opponent="baseline"), "edq-pacai", pacai)
+    yield versus("capture moves, a new map each match", capture_steps(maze="random"), "edq-pacai, one map", pacai)
+
+
+def users() -> Rows:
+    """Users' own learners, encodings, ghosts and agents, each beside the nearest built-in part."""
+
+    def beside(work: str, theirs: float, name: str, ours: float) -> dict[str, str]:
+        cells = {"a user's": rate(theirs), "built in": name, "its rate": rate(ours), "share": f"{theirs / ours:.0%}"}
+        return {"ticks per CPU second": work} | cells
+
+    for ai, population, replicates in (("vector", 150, 5), ("windowed", 150, 5), ("sensors", 60, 8)):
+        game = f"ghosts=aipac ai={ai} evolution.replicates={replicates}"
+        evaluated = training_ticks(f"{game} agent={ROOT}/benchmarks/climber.py:Climber agent.population={population}")
+        yield beside(f"task.evaluate, ai={ai}", evaluated, "neat", training_ticks(f"{game} evolution.generations=100"))
+    radar, ambush = f"{ROOT}/examples/radar.py:Radar", f"{ROOT}/examples/ambush.py:Ambush"
+    game = "agent=cmaes ghosts=aipac control.enforce_intersections=false control.moves=legal evolution.generations=30"
+    yield beside(
+        "Radar, in training", training_ticks(f"{game} ai={radar}"), "sensors", training_ticks(f"{game} ai=sensors")
+    )
+    yield beside("Radar, 1,024 environments", vector_steps(ai=radar), "sensors", vector_steps(ai="sensors"))
+    theirs, ours = (training_ticks(f"evolution.generations=100 ghosts={each}") for each in (ambush, "astar"))
+    yield beside("Ambush, in training", theirs, "astar", ours)
+    yield beside("Ambush, 1,024 environments", vector_steps(ghosts=ambush), "astar", vector_steps(ghosts="astar"))
+    with tempfile.TemporaryDirectory() as folder:
+        file = documented_agent(folder)
+        fsm = tested_ticks("ghosts=aipac agent=fsm", 50_000)
+        yield beside("Mine, plain", tested_ticks(f"ghosts=aipac agent={file}:Mine", 5000), "fsm", fsm)
+        yield beside("Mine, compiled", tested_ticks(f"ghosts=aipac agent={file}:Quick", 50_000), "fsm", fsm)
 
 
 def encodings() -> Rows:
@@ -115,7 +158,7 @@ def scale() -> Rows:
         yield {"one run on one core": name, "start to exit": f"{seconds:.1f} s", "memory": f"{megabytes:.0f} MB"}
 
 
-SECTIONS = {section.__name__: section for section in (peers, encodings, agents, cores, scale)}
+SECTIONS = {section.__name__: section for section in (peers, vectors, users, encodings, agents, cores, scale)}
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or SECTIONS:

@@ -122,6 +122,8 @@ def pacai_moves() -> float:
         "--blue-team",
         "capture-team-baseline",
         "--quiet",
+        "--max-turns",  # as paclab has; without it, a match can go on for ever
+        "1200",
     ]
 
     def work() -> int:
