@@ -52,6 +52,12 @@ class Plain:
             value += 2 ** -self.weights[2]
         if there in game.pellets and self.style != "shy":
             value += math.sqrt(game.lives + game.level + game.blue_ticks)
+        for ghost in game.ghosts:
+            if ghost.mode == "hunting":
+                hunter = ghost.position
+        if any(ghost.mode == "hunting" for ghost in game.ghosts):
+            value += min(game.distance(there, hunter), 9) / len(self.weights + self.weights)
+        value += np.mean([x, y]) / 99 + np.max(self.weights)
         value -= game.food_distance(there)
         return value + sum(nearness(game.distance(there, pellet), reach=8) for pellet in game.pellets)
 
@@ -195,7 +201,15 @@ def test_the_environments_take_files_classes_and_instances(examples):
         ("inputs[0] = np.random.random()", "Draw from game.random"),
         ("inputs[0] = self.reech", "Did you mean 'reach'"),
         ("inputs[0] = reach", "unknown name 'reach'"),
-        ("inputs[0] = game.ghosts[0].mode == 'huntng'", "Did you mean 'hunting'"),
+        ("inputs[0] = game.ghosts[0].mode == 'huntng'", "is never 'huntng'. Choose from: "),
+        ("inputs[0] = 'north' in game.legal_moves", "legal_moves is never 'north'"),
+        ("if game.tick > 9: far = 5\n        inputs[0] = far", "UnboundLocalError: far has not been set"),
+        ("for _ in range(game.tick): far = 5\n        far += 1", "UnboundLocalError: far has not been set"),
+        ("return [1.0, 2.0]", "must fill `inputs` in place"),
+        ("inputs = np.ones(2)", "must fill `inputs` in place"),
+        ("inputs[0] = len(self.pair * 2)", "`mul` does not work on a tuple"),
+        ("self.pair.append(1)", "self.pair cannot grow"),
+        ("self.last = 1", "self.last changes, so it must begin as"),
         ("inputs[0] = game.pacman + 1", "`add` does not work on a tuple and a whole number"),
         ("inputs[0] = game.distance(game.pacman, game.ghosts[0])", "`distance` does not work on a tuple and a ghost"),
         ("inputs[0] = game.pacman.mode", "a tuple has no `mode`"),
@@ -210,10 +224,10 @@ def test_the_environments_take_files_classes_and_instances(examples):
     ],
 )
 def test_a_mistake_gets_one_line_with_the_users_own(paclab, line, message):
-    source = "import numpy as np\nclass Mine:\n    size = 2\n    reach = 3\n    def encode(self, game, inputs):\n"
-    Path("mine.py").write_text(f"{source}        inputs[1] = 1\n        {line}\n")
-    env = None
-    with pytest.raises(InputError, match=r"^mine\.py, line 7: [^\n]{10,150}$") as caught:
+    source = "import numpy as np\nclass Mine:\n    size = 2\n    reach, pair, last = 3, [1, 2], None\n"
+    Path("mine.py").write_text(f"{source}    def encode(self, game, inputs):\n        inputs[1] = 1\n        {line}\n")
+    env, number = None, 7 + line.count("\n")
+    with pytest.raises(InputError, match=rf"^mine\.py, line {number}: [^\n]{{10,150}}$") as caught:
         env = PacManEnv(ai="mine.py:Mine", ghosts="aipac")
         env.reset(seed=0)
         for _ in range(5):
@@ -241,6 +255,7 @@ def test_a_mistake_gets_one_line_with_the_users_own(paclab, line, message):
             "def choose(self, game, index, moves):\n        return 'up'",
             "line 3: ValueError: a ghost's move must",
         ),
+        ("ghosts", "def choose(self, game, index, moves):\n        moves[0]", "it must return a move"),
         (
             "agent",
             "compiled = True\n    def choose(self, game):\n        return 'west'",

@@ -110,11 +110,11 @@ class Task:
 
     def log(self, ticks: int | None = None, score: float = math.nan) -> None:
         """Add a point to the learning curve: a score, after so many ticks in all. By default those are `ticks`."""
+        if not math.isfinite(score):
+            raise InputError(f"log needs a finite score, as in log(score=50.0), not {score}.")
         ticks = self.ticks if ticks is None else whole_number("ticks", ticks, 2**62)
         if self._points and ticks < self._points[-1][0]:
             raise InputError(f"ticks counts all so far, so it cannot fall from {self._points[-1][0]} to {ticks}.")
-        if not math.isfinite(score):
-            raise InputError(f"log needs a finite score, as in log(score=50.0), not {score}.")
         if len(self._points) == MAX_POINTS:
             raise InputError(f"a learning curve has at most {MAX_POINTS:,} points.")
         self._points.append((ticks, float(score), time.process_time() - self._started))

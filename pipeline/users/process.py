@@ -102,7 +102,7 @@ class UserProcess:
 
     def ask_each(self, method: str | None, calls: Sequence[Any], seconds: float | None, is_last: bool) -> list[Any]:
         """As `ask`, with each of some tuples of arguments. They must be small, since several are sent at a time."""
-        values = []
+        values: list[Any] = []
         for first in range(0, len(calls), CALLS_AT_A_TIME):
             part = calls[first : first + CALLS_AT_A_TIME]
             values += map(self._value, self._replies([(method, each, is_last) for each in part], seconds))

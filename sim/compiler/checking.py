@@ -100,8 +100,10 @@ class _Checker(ast.NodeVisitor):
 
     def visit_Compare(self, node: ast.Compare) -> None:
         """Refuse a misspelt word, which would never be equal."""
-        if isinstance(node.left, ast.Attribute) and (words := self.members.get(node.left.attr)):
-            for each in getattr(node.comparators[0], "elts", node.comparators):
-                if isinstance(each, ast.Constant) and isinstance(each.value, str) and each.value not in words:
-                    raise self.function.mistake(each, unknown(node.left.attr, each.value, words))
+        for member, other in ((node.left, node.comparators[0]), (node.comparators[0], node.left)):
+            if isinstance(member, ast.Attribute) and (words := self.members.get(member.attr)):
+                for each in getattr(other, "elts", [other]):
+                    if isinstance(each, ast.Constant) and isinstance(each.value, str) and each.value not in words:
+                        problem = f"{member.attr} is never {each.value!r}. Choose from: {', '.join(words)}"
+                        raise self.function.mistake(each, problem)
         self.generic_visit(node)

@@ -12,8 +12,9 @@ from sim.compiler.lifting import lifted
 from sim.compiler.lowering import Lowering
 from sim.compiler.names import FILE_STRIDE, Names
 from sim.compiler.program import Program
+from sim.compiler.unset import flag_unset
 from sim.jit import Record, fields, new_record, rule
-from sim.jit.foreign import equal, foreign, truth
+from sim.jit.foreign import as_array, equal, foreign, truth
 
 _ENTRY = f"""
 def {OWN}entry({OWN}sight, {OWN}number):
@@ -48,6 +49,7 @@ def entry_of(program: Program, calls: str, helpers: Mapping[str, Any], members: 
         tree.name = names.identifiers[key]
         if function.is_method:
             tree.args.args = tree.args.args[1:]
+        flag_unset(tree)
         module.body[0].body.append(Lowering(function, names).visit(tree))
     methods = {key.removeprefix("self.").upper(): names.of_key(key) for key in program.functions}
     last = ast.Pass(lineno=tree.lineno, end_lineno=tree.lineno, col_offset=0, end_col_offset=0)
@@ -56,7 +58,8 @@ def entry_of(program: Program, calls: str, helpers: Mapping[str, Any], members: 
     for node in ast.walk(ast.fix_missing_locations(module)):
         if hasattr(node, "lineno"):  # the parts of a template span other columns than their statement
             node.end_lineno, node.col_offset, node.end_col_offset = node.lineno, 0, 0  # type: ignore[attr-defined]
-    own = {"equal": equal, "truth": truth, "note": _note, "sorted": sorted, "KeyError": KeyError, **helpers}
+    named: list[Any] = [as_array, equal, truth, sorted, KeyError, UnboundLocalError]
+    own = {each.__name__: each for each in named} | {"note": _note, **helpers}
     namespace = {"__builtins__": BUILTINS, "__name__": __name__, **names.globals}
     namespace |= {OWN + name: each for name, each in own.items()}
     exec(compile(module, names.files[0], "exec"), namespace)

@@ -70,6 +70,11 @@ AND = """
 _first = FIRST
 return REST if _first else _first
 """
+IF_SET = """
+if not FLAG:
+    raise _UnboundLocalError('{} has not been set')
+return VALUE
+"""
 _LOOK_UP = """
 _sought = SOUGHT
 for _at in range(len(KEYS)):

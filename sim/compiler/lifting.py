@@ -4,7 +4,9 @@ Numba inlines closures itself, but then drops keyword arguments, and fails on a 
 """
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+
+from sim.compiler.program import own_nodes
 
 
 def lifted(outermost: ast.FunctionDef, mistake: Callable[[int, str], Exception]) -> list[ast.FunctionDef]:
@@ -14,7 +16,7 @@ def lifted(outermost: ast.FunctionDef, mistake: Callable[[int, str], Exception])
     _rename(outermost, {}, functions, owners)
     captured = _captured(functions, owners)
     for function in functions.values():
-        nodes = list(_own_nodes(function))
+        nodes = list(own_nodes(function))
         callees = [node.func for node in nodes if isinstance(node, ast.Call)]
         for node in nodes:
             if isinstance(node, ast.Name) and node.id in functions and node not in callees:
@@ -32,7 +34,7 @@ def _rename(
 ) -> None:
     """Give each variable a name that no other has, and note which function owns it."""
     functions[function.name] = function
-    nodes = list(_own_nodes(function))
+    nodes = list(own_nodes(function))
     parameters = {each.arg for each in function.args.args}
     bound = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
     bound |= {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
@@ -55,7 +57,7 @@ def _rename(
 def _captured(functions: dict[str, ast.FunctionDef], owners: dict[str, str]) -> dict[str, list[str]]:
     """For each function, the variables of others that it uses, itself or through those that it calls."""
     used = {
-        name: {node.id for node in _own_nodes(function) if isinstance(node, ast.Name) and node.id in owners}
+        name: {node.id for node in own_nodes(function) if isinstance(node, ast.Name) and node.id in owners}
         for name, function in functions.items()
     }
     captured: dict[str, set[str]] = {name: set() for name in functions}
@@ -64,15 +66,6 @@ def _captured(functions: dict[str, ast.FunctionDef], owners: dict[str, str]) -> 
             reached = names.union(*(captured[callee] for callee in names & functions.keys()))
             captured[name] = {each for each in reached - functions.keys() if owners[each] != name}
     return {name: sorted(names) for name, names in captured.items()}
-
-
-def _own_nodes(function: ast.FunctionDef) -> Iterator[ast.AST]:
-    """The nodes of a function's body, without what lies inside an inner function."""
-    waiting: list[ast.AST] = list(function.body)
-    for node in waiting:
-        yield node
-        if not isinstance(node, ast.FunctionDef):
-            waiting += ast.iter_child_nodes(node)
 
 
 class _Unnesting(ast.NodeTransformer):

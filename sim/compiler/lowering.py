@@ -4,13 +4,14 @@ Texts become words, attributes become constants or fields of one record, and eac
 """
 
 import ast
+import copy
 import itertools
 from typing import Any
 
 from sim.compiler import idioms
 from sim.compiler.checking import BUILTINS, OWN
 from sim.compiler.names import Names
-from sim.compiler.program import Function, dotted_name
+from sim.compiler.program import TAKE_ARRAYS, Function, dotted_name
 from sim.compiler.values import Table
 
 MAX_TURNS = 100_000_000  # of all `while` loops in one call
@@ -49,6 +50,20 @@ class Lowering(ast.NodeTransformer):
         if key := self.function.names.get(dotted_name(node) or ""):
             return _placed(self.names.of_key(key, isinstance(getattr(node, "ctx", None), ast.Store)), node)
         return super().visit(node)
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if not hasattr(node, "flag") or not isinstance(node.ctx, ast.Load):
+            return node
+        flag, value = (_placed(ast.Name(name, ast.Load()), node) for name in (node.flag, node.id))
+        return self._idiom(idioms.IF_SET.format(node.id), node, None, FLAG=flag, VALUE=value)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        if isinstance(node.target, ast.Name) and hasattr(node.target, "flag"):
+            read = copy.copy(node.target)
+            read.ctx = ast.Load()
+            check = self.visit(read)
+            self.before.append(ast.copy_location(ast.Expr(check), node))
+        return self.generic_visit(node)
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.stmt:
         node.args.defaults = [self.visit(default) for default in node.args.defaults]
@@ -158,6 +173,8 @@ class Lowering(ast.NodeTransformer):
         if name in BUILTINS and name not in self.function.names and (lowered := self._builtin(node, name)):
             return lowered
         self.generic_visit(node)
+        if self.function.names.get(name) in TAKE_ARRAYS:
+            node.args = [_expression("_as_array(VALUE)", node, VALUE=each) for each in node.args]
         if isinstance(node.func, ast.Name) and name not in BUILTINS:  # it may note lines of its own
             return _expression("(CALL, _note(_notes, LINE))[0]", node, CALL=node, LINE=ast.Constant(node.lineno))
         return node

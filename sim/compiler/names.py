@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sim.compiler.checking import OWN
-from sim.compiler.program import LIBRARY, Program
+from sim.compiler.program import LIBRARY, Program, as_sentence
 from sim.compiler.values import Table, Word, restored, word
 from sim.errors import InputError
 
@@ -18,7 +18,7 @@ class Names:
 
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.values = {key: restored(value) for key, value in program.values.items()}
+        self.values = {key: restored(value, key in program.state) for key, value in program.values.items()}
         self.files = list(dict.fromkeys(function.file for function in reversed(program.functions.values())))
         self.globals: dict[str, Any] = {f"{OWN}Word": Word}
         self.state: dict[str, Any] = {}  # by field
@@ -33,7 +33,7 @@ class Names:
         value = self.values[key]
         if key not in self.program.state:
             return self._constant(value.keys if isinstance(value, Table) else value)
-        fields = self._fields(key, f"field{self.program.state.index(key)}", value, is_target)
+        fields = self._fields(f"field{self.program.state.index(key)}", value, is_target)
         statement: Any = ast.parse(f"{fields} = 0" if is_target else fields).body[0]
         return statement.targets[0] if is_target else statement.value
 
@@ -54,7 +54,7 @@ class Names:
 
     def mistake(self, line: int | None, problem: str) -> InputError:
         """The error for a mistake on a line of the compiled function."""
-        return InputError(f"{self.place(line)}: {problem.rstrip('.')}.")
+        return InputError(f"{self.place(line)}: {as_sentence(problem)}")
 
     def _constant(self, value: Any) -> ast.expr:
         if isinstance(value, int | float | None):
@@ -63,16 +63,10 @@ class Names:
         self.globals[name] = value
         return ast.Name(name, ast.Load())
 
-    def _fields(self, key: str, field: str, value: Any, is_target: bool) -> str:
+    def _fields(self, field: str, value: Any, is_target: bool) -> str:
         """The source that reads or writes a value of the state. A tuple has a field for each of its numbers."""
-        if value is None or isinstance(value, Table) or (isinstance(value, tuple) and not value):
-            raise self.mistake(
-                None,
-                f"{key.partition('#')[0]} changes, so it must begin as a value of the kind that it will hold: "
-                "a number, a text, a tuple of those, or an array",
-            )
         if isinstance(value, tuple):
-            parts = ", ".join(self._fields(key, f"{field}_{at}", each, is_target) for at, each in enumerate(value))
+            parts = ", ".join(self._fields(f"{field}_{at}", each, is_target) for at, each in enumerate(value))
             return f"{OWN}Word({parts})" if isinstance(value, Word) and not is_target else f"({parts},)"
         self.state[field] = value
         return f"{OWN}state.{field}{'[:]' if is_target and isinstance(value, np.ndarray) else ''}"

@@ -11,15 +11,18 @@ import numpy as np
 
 from sim.errors import InputError
 
-_NUMPY = (
-    "abs all any arange argmax argmin argsort array clip cumsum dot full max mean min ones ones_like sort sum where "
-    "zeros zeros_like bool_ float32 float64 int8 int16 int32 int64 uint8"
-)
+_ON_ARRAYS = "abs all any argmax argmin argsort clip cumsum dot max mean min ones_like sort sum where zeros_like"
+_OTHERS = "arange array full ones zeros bool_ float32 float64 int8 int16 int32 int64 uint8"
+# NumPy's functions that take a list or a tuple as an array.
+TAKE_ARRAYS = {
+    **{f"numpy.{name}": each for name, each in vars(np).items() if isinstance(each, np.ufunc)},
+    **{f"numpy.{name}": getattr(np, name) for name in _ON_ARRAYS.split()},
+}
 # What a program may use of the libraries. None of it can reach a file, or memory that is not its own.
 LIBRARY = {
     **{f"math.{name}": each for name, each in vars(math).items() if callable(each) and not name.startswith("_")},
-    **{f"numpy.{name}": each for name, each in vars(np).items() if isinstance(each, np.ufunc)},
-    **{f"numpy.{name}": getattr(np, name) for name in _NUMPY.split()},
+    **{f"numpy.{name}": getattr(np, name) for name in _OTHERS.split()},
+    **TAKE_ARRAYS,
 }
 
 
@@ -50,7 +53,7 @@ class Function(msgspec.Struct, frozen=True):
 
     def mistake(self, node: ast.AST, problem: object) -> InputError:
         """The error for a mistake at one of its nodes."""
-        return InputError(f"{self.file}, line {getattr(node, 'lineno', self.line)}: {str(problem).rstrip('.')}.")
+        return InputError(f"{self.file}, line {getattr(node, 'lineno', self.line)}: {as_sentence(str(problem))}")
 
 
 class Program(msgspec.Struct, frozen=True):
@@ -70,6 +73,11 @@ class Program(msgspec.Struct, frozen=True):
         """Whether any of its functions reads an attribute of this name."""
         nodes = (node for function in self.functions.values() for node in ast.walk(function.tree()))
         return any(isinstance(node, ast.Attribute) and node.attr == attribute for node in nodes)
+
+
+def as_sentence(problem: str) -> str:
+    """The text with a full stop, unless it has an end already."""
+    return problem if problem.endswith((".", "?")) else f"{problem}."
 
 
 def dotted_name(node: ast.AST) -> str | None:
@@ -100,6 +108,15 @@ def local_names(function: ast.FunctionDef) -> set[str]:
         elif isinstance(node, ast.FunctionDef) and node is not function:
             names.add(node.name)
     return names
+
+
+def own_nodes(function: ast.FunctionDef) -> Iterator[ast.AST]:
+    """The nodes of a function's body, without what lies inside an inner function."""
+    waiting: list[ast.AST] = list(function.body)
+    for node in waiting:
+        yield node
+        if not isinstance(node, ast.FunctionDef):
+            waiting += ast.iter_child_nodes(node)
 
 
 def _bare(function: ast.FunctionDef) -> ast.FunctionDef:

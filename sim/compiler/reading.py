@@ -15,6 +15,7 @@ from sim.compiler.values import is_value, stored
 from sim.errors import InputError, unknown
 
 _LIBRARY_KEYS = {id(member): key for key, member in LIBRARY.items()}
+_RESIZING = ("add", "append", "clear", "discard", "extend", "insert", "pop", "remove")
 
 
 def read_program(instance: object, methods: Mapping[str, Sequence[str]], attributes: Sequence[str] = ()) -> Program:
@@ -84,6 +85,8 @@ class _Reader:
         for attribute in path:
             if thing is random or thing is np.random:
                 raise TypeError(f"compiled code cannot use {dotted}. Draw from game.random")
+            if isinstance(thing, list | set) and attribute in _RESIZING:
+                raise TypeError(f"{dotted} cannot grow or shrink. Use an array of a fixed size")
             if is_value(thing) and attribute not in getattr(thing, "_fields", ()) and thing is not self.instance:
                 break
             owner, name, dotted = thing, attribute, f"{dotted}.{attribute}"
@@ -108,6 +111,10 @@ class _Reader:
                 self.program.values[key] = stored(value)
             except TypeError as error:
                 raise TypeError(f"{dotted} holds {error}, which cannot be compiled") from None
+        if is_changed and not _can_change(value):
+            raise TypeError(
+                f"{dotted} changes, so it must begin as what it will hold: a number, a text, a tuple or an array"
+            )
         if is_changed and key not in self.program.state:
             self.program.state.append(key)
 
@@ -126,6 +133,13 @@ def _attribute(owner: object, name: str) -> Any:
         hint = "" if isinstance(owner, ModuleType) else " An attribute gets its first value in __init__"
         raise AttributeError(f"{unknown('attribute', name, known)}{hint}")
     return getattr(owner, name)
+
+
+def _can_change(value: Any) -> bool:
+    """Whether a value shows the kind and the size of all that may replace it."""
+    if isinstance(value, tuple | list | set | frozenset):
+        return bool(value) and all(map(_can_change, value))
+    return not isinstance(value, Mapping | None)
 
 
 def _is_users_function(thing: Any) -> bool:

@@ -58,8 +58,8 @@ def stored(value: Any) -> Any:
         if abs(value) >= 2**63:
             raise TypeError("a number of more than 63 bits")
         return int(value)
-    if isinstance(value, list | range) and _is_numbers(value):  # unlike a tuple's, an array's may be mixed
-        value = np.array(value)
+    if isinstance(value, list | range) and _is_numbers(value):  # this makes all of them of one kind
+        return stored(np.array(value)) | {"is_list": True}
     if isinstance(value, np.ndarray):
         if value.dtype.kind not in "biuf" or value.dtype == np.float16:
             raise TypeError(f"an array of {value.dtype}")
@@ -85,19 +85,24 @@ def _is_numbers(items: Any) -> bool:
     return bool(items) and all(isinstance(item, int | float | np.number | np.bool_) for item in items)
 
 
-def restored(value: Any) -> Any:
-    """A stored value as compiled code holds it."""
+def restored(value: Any, changes: bool = False) -> Any:
+    """A stored value as compiled code holds it. A list is a tuple where it can be, since an array's `+` differs."""
     match value:
         case str():
             return word(value)
         case list() | tuple():
-            return tuple(map(restored, value))
+            return tuple(restored(each, changes) for each in value)
         case {"float": text}:
             return float(text)
         case {"keys": keys, "values": values}:
             return Table(restored(keys), restored(values))
         case {"dtype": dtype, "shape": shape, "data": data} if np.dtype(dtype).kind in "biuf":
-            return np.frombuffer(base64.b64decode(data), dtype).reshape(shape)
+            array = np.frombuffer(base64.b64decode(data), dtype).reshape(shape)
+            return _as_tuples(array) if "is_list" in value and not changes and array.size <= MAX_ITEMS else array
         case dict():
             raise ValueError("a stored value is damaged")
     return value
+
+
+def _as_tuples(array: Any) -> tuple[Any, ...]:
+    return tuple(array.tolist() if array.ndim == 1 else map(_as_tuples, array))

@@ -78,7 +78,10 @@ class CompiledVectorEnv(BaseEnv, VectorEnv):
             raise gymnasium.error.ResetNeeded(f"Environment {starting.argmax()} has ended. Call reset() with a mask.")
         actions = np.asarray(actions)
         if actions.shape != (self.num_envs,) or actions.dtype.kind not in "iu":
-            raise InputError(f"actions must be {self.num_envs} whole numbers, not {actions.dtype} of {actions.shape}.")
+            raise InputError(
+                f"actions must be {self.num_envs} whole numbers, one for each game, "
+                f"not {actions.dtype} of shape {actions.shape}."
+            )
         self._requests[:] = actions
         self._check_requests()
         observations = self._play(steps=True, observations=None)

@@ -7,6 +7,7 @@ from functools import cache, partial
 from typing import Any
 
 import numba
+import numpy as np
 from numba.extending import overload
 
 from sim.jit import IS_INTERPRETED, internals
@@ -116,6 +117,18 @@ def _kind(name: str) -> str:
         if found := re.match(pattern, name):
             return found.expand(words)
     return name.partition("(")[0]
+
+
+def as_array(value: Any) -> Any:
+    """A list or a tuple as an array, and anything else as it is. Few of Numba's NumPy functions take those."""
+    return np.array(value) if isinstance(value, list | tuple) else value
+
+
+@overload(as_array, jit_options={"forceinline": True})
+def _compiled_as_array(value):  # type: ignore[no-untyped-def]
+    if isinstance(value, numba.types.List | numba.types.BaseTuple):
+        return lambda value: np.array(value)
+    return lambda value: value
 
 
 def equal(one: Any, other: Any) -> bool:

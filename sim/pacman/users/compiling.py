@@ -61,7 +61,8 @@ def compile_routine(program: Program | None, role: Role, maze: Maze, ghosts: int
     try:
         routine = Routine(hook_table([foreign_hook(entry.function, box)]), shown, sight.notes)
     except Uncompilable as error:
-        reason = "it must return a move, such as 'up'" if "`direction_of`" in str(error) else str(error)
+        is_no_move = str(error).startswith(("`direction_of`", "`way_of`"))
+        reason = "it must return a move, such as 'up'" if is_no_move else str(error)
         raise entry.names.mistake(error.line, f"this cannot be compiled: {reason}") from None
     keep_with(routine, entry.names.mistake, (sight, box))
     return routine, sight.state

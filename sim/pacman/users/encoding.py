@@ -1,11 +1,12 @@
 """A user's own encoding: a class with a `size`, and `encode(game, inputs)` or `encode_move(game, move, inputs)`."""
 
+import ast
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.chance import new_stream
-from sim.compiler.program import Program
+from sim.compiler.program import Function, Program, dotted_name, own_nodes
 from sim.compiler.reading import read_program
 from sim.compiler.values import restored
 from sim.directions import ANY
@@ -96,7 +97,27 @@ def program_of(instance: object) -> Program:
             f"{type(instance).__name__} has both `encode` and `encode_move`. Keep one, or rename a helper."
         )
     _limits(program, type(instance).__name__)
+    for name, parameters in _METHODS.items():
+        if method := program.functions.get(f"self.{name}"):
+            _check_that_it_fills(method, parameters.index("inputs"))
     return program
+
+
+def _check_that_it_fills(method: Function, parameter: int) -> None:
+    """Refuse a method that returns or replaces its inputs, which would leave the network blind."""
+    tree = method.tree()
+    inputs = tree.args.args[method.is_method + parameter].arg
+    for node in own_nodes(tree):
+        replaces = isinstance(node, ast.Assign) and inputs in map(dotted_name, node.targets)
+        returns = isinstance(node, ast.Return) and node.value and not _is_idle_result(node.value, inputs)
+        if replaces or returns:
+            raise method.mistake(node, f"an encoding must fill `{inputs}` in place, as in {inputs}[:] = ...")
+
+
+def _is_idle_result(value: ast.expr, inputs: str) -> bool:
+    """Whether returning this loses nothing: None, the inputs, or a call that is given them."""
+    parts = value.args if isinstance(value, ast.Call) else [value]
+    return ast.unparse(value) == "None" or inputs in map(dotted_name, parts)
 
 
 def _limits(program: Program, name: str) -> Array:

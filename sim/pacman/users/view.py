@@ -189,6 +189,7 @@ VIEW_MEMBERS = {
     "position": (),
     "mode": MODE_NAMES,
     "heading": MOVE_NAMES,
+    "legal_moves": MOVE_NAMES,
 }
 
 
@@ -218,7 +219,7 @@ def _number(sight: Sight, position: Point) -> int:
     if (x | y) % STEP == 0 and 0 <= x < columns * STEP and 0 <= y < rows * STEP:
         number = sight.numbers[sight.status.board, np.uint32(y // STEP), np.uint32(x // STEP)]
     if number < 0:
-        raise ValueError("that is not a position in the maze")
+        raise ValueError("that is not a position in the maze. Positions are in pixels")
     return np.uint32(number)  # type: ignore[return-value]
 
 
