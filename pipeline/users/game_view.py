@@ -11,6 +11,7 @@ from sim.jit import Array, allocating_kernel
 from sim.jit.box import boxed, direct
 from sim.mazes.distances import breadth_first, food_distances, food_positions, nearest_food, position_distances
 from sim.mazes.layout import TILE, Point
+from sim.mazes.tables import Maze
 from sim.pacman.driver import Driver
 from sim.pacman.rules import lives_left
 from sim.pacman.state import MODE_NAMES, PACMAN, STATUS
@@ -46,13 +47,8 @@ class Tables:
         spots = self.world.maze.spots
         self.points: list[Point] = spots[["x", "y"]].tolist()
         self.exits = [_EXITS[exits] for exits in spots["exits"].tolist()]
-        self.next = {
-            move: [self.points[at] for at in ahead] for move, ahead in zip(MOVE_NAMES, spots["next"].T.tolist())
-        }
-        self.numbers = [
-            _ByPoint((self.points[at], at) for at in range(board.first, board.first + board.positions))
-            for board in self.world.maze.boards
-        ]
+        self.boards = [_Board(self.world.maze, board, self.points) for board in self.world.maze.boards]
+        self.shown = self.boards[0]
         self.foods = food_positions(self.world.maze)
         self.ghost = cache(lambda at, mode, heading: Ghost(self.points[at], MODE_NAMES[mode], MOVE_NAMES[heading]))
         # Kernels must be loaded before a module of the user's can take the name of one of paclab's.
@@ -62,19 +58,13 @@ class Tables:
     def show(self) -> None:
         """Bring the copy of the game up to date."""
         self._copy[:] = self._original
+        self.shown = self.boards[self.board[0]]
 
-    @cached_property
-    def distances(self) -> list[tuple[dict[Point, Any], dict[Point, int]]]:
-        """For each board, by point: the ticks from there to each other position, and its own place in such a row."""
+    def add_distances(self) -> None:
+        """Give the boards their distances, which are too large to work out for an agent that never asks."""
         table = position_distances(self.world.maze)
-        local = self.world.maze.spots["local"].tolist()
-        return [
-            (
-                _ByPoint((point, table[at].data) for point, at in numbers.items()),
-                _ByPoint((point, local[at]) for point, at in numbers.items()),
-            )
-            for numbers in self.numbers
-        ]
+        for board in self.boards:
+            board.rows.update((point, table[at].data) for point, at in board.numbers.items())
 
     @cached_property
     def food_box(self) -> Any:
@@ -82,11 +72,24 @@ class Tables:
         return boxed((food_distances(self.world.maze), self.game.food))
 
 
-class _ByPoint(dict[Point, Any]):
-    """Something for each position of one board."""
+class _Board:
+    """One board's tables, by point. They are plain dicts, which Python reads fastest."""
 
-    def __missing__(self, position: Point) -> Any:
-        raise ValueError(f"{position!r} is not a position in the maze")
+    def __init__(self, maze: Maze, board: Any, points: list[Point]) -> None:
+        self.numbers = {points[at]: at for at in range(board.first, board.first + board.positions)}
+        spots = maze.spots[board.first :][: board.positions]
+        self.places = dict(zip(self.numbers, spots["local"].tolist()))  # in a row
+        self.rows: dict[Point, Any] = {}  # the ticks from there to each other position
+        self.next = {
+            move: {point: points[at] for point, at in zip(self.numbers, ahead)}
+            for move, ahead in zip(MOVE_NAMES, spots["next"].T.tolist())
+        }
+
+    def check(self, *positions: Point) -> None:
+        """Refuse any of these that is not a position on this board."""
+        for position in positions:
+            if position not in self.numbers:
+                raise ValueError(f"{position!r} is not a position in the maze") from None
 
 
 @allocating_kernel
@@ -184,26 +187,36 @@ class GameView:
 
     def moves_at(self, position: Point) -> tuple[str, ...]:
         """The moves that are not blocked at a position."""
-        tables = self._tables
-        return tables.exits[tables.numbers[tables.board[0]][position]]
+        board = self._tables.shown
+        board.check(position)
+        return self._tables.exits[board.numbers[position]]
 
     def after(self, position: Point, move: str) -> Point:
         """Where a move from a position leads."""
-        if move not in MOVE_NAMES:
-            raise ValueError(f"{move!r} is not one of {MOVE_NAMES}")
-        tables = self._tables
-        return tables.next[move][tables.numbers[tables.board[0]][position]]
+        try:
+            return self._tables.shown.next[move][position]
+        except KeyError:
+            self._tables.shown.check(position)
+            raise ValueError(f"{move!r} is not one of {MOVE_NAMES}") from None
 
     def distance(self, one: Point, other: Point) -> int:
         """The maze distance between two positions, in ticks."""
-        tables = self._tables
-        rows, places = tables.distances[tables.board[0]]
-        return rows[one][places[other]]
+        board = self._tables.shown
+        try:
+            return board.rows[one][board.places[other]]
+        except KeyError:
+            board.check(one, other)
+        self._tables.add_distances()
+        return self.distance(one, other)
 
     def food_distance(self, position: Point) -> int:
         """The maze distance to the nearest dot or pellet, in ticks."""
         tables = self._tables
-        return tables.food_distance(tables.food_box, tables.numbers[tables.board[0]][position])
+        try:
+            return tables.food_distance(tables.food_box, tables.shown.numbers[position])
+        except KeyError:
+            tables.shown.check(position)
+            raise
 
     def _observed(self) -> tuple[Array, Array]:
         if not self._tables.observed:
