@@ -11,6 +11,7 @@ from analysis.figures.canvas import Picture, draw_ceilings, legend_beside, serie
 from analysis.setups import Setup
 
 POINTS = 400
+LOG_RATIO = 10  # between budgets, past which the shortest curve could not be read on a linear axis
 NOTE = "The median run, and the range of the runs. A run that stopped early keeps its last value."
 OWN_LEARNERS = "The curve of a user's learner has the ticks and the scores that it logged."
 
@@ -56,5 +57,9 @@ def _curves(setups: Sequence[Setup], along: str, column: str) -> Figure:
             draw_ceilings(axes, ceilings)
             axes.set(ylabel="the champion's validation score")
         axes.set(xlabel="millions of ticks simulated" if along == "ticks" else along)
+        budgets = [max(run.history[along][-1] for run in setup.runs) for setup, _, _ in series]
+        if along == "ticks" and 0 < LOG_RATIO * min(budgets) < max(budgets):
+            axes.set_xscale("log", nonpositive="mask")
+            axes.xaxis.set_major_formatter("{x:g}")
         legend_beside(axes)
     return figure
