@@ -38,7 +38,7 @@ def rate(value: float) -> str:
 
 def versus(work: str, ours: float, name: str, theirs: float) -> dict[str, str]:
     """A row that sets paclab's rate beside a peer's."""
-    decimals = 1 if ours < 10 * theirs else 0
+    decimals = (ours < 10 * theirs) + (ours < theirs)
     return {
         "per CPU second": work,
         "paclab": rate(ours),
